@@ -1,0 +1,1 @@
+"""Quality and speed, each beside a peer in the same run."""

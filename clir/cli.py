@@ -1,0 +1,66 @@
+"""The `clir` script. Packages register their commands as entry points, which are loaded when called."""
+
+from __future__ import annotations
+
+import functools
+import logging
+import sys
+from importlib.metadata import EntryPoint, entry_points
+from typing import TYPE_CHECKING
+
+import click
+
+from clir.console import say
+from clir.errors import ClirError
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+
+class Commands(click.Group):
+    @functools.cached_property
+    def registered(self) -> dict[str, EntryPoint]:
+        return {point.name: point for point in entry_points(group="clir.commands")}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self.registered)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        point = self.registered.get(cmd_name)
+        return point.load() if point else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="clir")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Type in one language, find documents in others, and read what you found."""
+
+    @functools.cache
+    def open_app() -> Clir:
+        from clir.app import Clir
+
+        return Clir()
+
+    ctx.obj = ctx.obj or open_app
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.getLogger("clir").setLevel(logging.INFO)
+    try:
+        sys.exit(cli.main(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        fail("interrupted", 130)
+    except (ClirError, OSError) as error:
+        fail(str(error), 1)
+
+
+def fail(message: str, status: int) -> None:
+    say("error: " + " ".join(message.split()))
+    sys.exit(status)

@@ -1,0 +1,1 @@
+"""Documents, and the three stages that each one goes through."""

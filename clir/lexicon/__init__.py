@@ -1,0 +1,1 @@
+"""Weighted word translations and their sources."""

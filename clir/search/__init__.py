@@ -1,0 +1,1 @@
+"""Query syntax, planning, ranking and highlights."""

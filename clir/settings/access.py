@@ -1,0 +1,7 @@
+"""Who may do what, and how often."""
+
+from pydantic import BaseModel
+
+
+class AccessSettings(BaseModel):
+    pass

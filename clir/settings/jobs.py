@@ -1,0 +1,7 @@
+"""Bulk jobs and workers."""
+
+from pydantic import BaseModel
+
+
+class JobSettings(BaseModel):
+    pass

@@ -1,0 +1,7 @@
+"""The portal and its server."""
+
+from pydantic import BaseModel
+
+
+class PortalSettings(BaseModel):
+    pass

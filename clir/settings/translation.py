@@ -1,0 +1,7 @@
+"""Translating queries and summaries."""
+
+from pydantic import BaseModel
+
+
+class TranslationSettings(BaseModel):
+    pass

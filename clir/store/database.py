@@ -1,0 +1,88 @@
+"""Connections to SQLite or PostgreSQL, with the schema brought up to date."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from clir.errors import ClirError, UnavailableError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_BUSY_SECONDS = 120
+_MIGRATION_LOCK = 0x636C6972
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        try:
+            parsed = sa.make_url(url.replace("postgres://", "postgresql://", 1))
+        except (sa.exc.ArgumentError, ValueError):
+            raise ClirError("setting database_url: not a database URL") from None
+        if parsed.get_backend_name() not in ("sqlite", "postgresql"):
+            raise ClirError("setting database_url: use a sqlite:// or postgresql:// URL")
+        self.embedded = parsed.get_backend_name() == "sqlite"
+        self.engine = sa.create_engine(
+            parsed if self.embedded else parsed.set(drivername="postgresql+psycopg"),
+            connect_args={"timeout": _BUSY_SECONDS} if self.embedded else {"connect_timeout": 5},
+            pool_pre_ping=not self.embedded,
+            max_overflow=40,
+            hide_parameters=True,
+            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_deserializer=orjson.loads,
+        )
+        if self.embedded:
+            sa.event.listen(self.engine, "connect", _configure_sqlite)
+        self._migrate()
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except sa.exc.OperationalError as error:
+            raise UnavailableError(f"the database is unavailable: {str(error.orig).splitlines()[0]}") from error
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """One transaction. On SQLite it holds the only write lock from the start, so keep it short."""
+        with self.read() as connection, connection.begin():
+            if self.embedded:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def _migrate(self) -> None:
+        known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+        with self.read() as connection:
+            exists = sa.inspect(connection).has_table("alembic_version")
+            current = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if exists else None
+        if current == known[-1]:
+            return
+        if current is not None and current not in known:
+            raise ClirError(f"the database was written by a newer clir (schema {current}): upgrade clir")
+        from alembic import command
+        from alembic.config import Config
+
+        with self.write() as connection:
+            if not self.embedded:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.isolation_level = None
+    for pragma in ("page_size=16384", "journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`, on either database."""
+    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)

@@ -1,0 +1,118 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "blobs",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("part", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", "part", name=op.f("pk_blobs")),
+    )
+    op.create_table(
+        "collections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("private", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("web_engines", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_collections")),
+        sa.UniqueConstraint("name", name=op.f("uq_collections_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "index_changes",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("urgent", sa.Boolean(), nullable=False),
+        sa.Column("documents", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_index_changes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "passages",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("lang", sa.String(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("stop", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("extras", sa.Text(), nullable=False),
+        sa.Column("translated", sa.Text(), server_default="", nullable=False),
+        sa.Column("encoder", sa.String(), server_default="", nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_passages")),
+    )
+    op.create_table(
+        "state",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_state")),
+    )
+    op.create_table(
+        "term_counts",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("lang", sa.String(), nullable=False),
+        sa.Column("documents", ID, nullable=False),
+        sa.Column("passages", ID, nullable=False),
+        sa.Column("length", ID, nullable=False),
+        sa.Column("hashes", sa.LargeBinary(), nullable=False),
+        sa.Column("counts", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_term_counts")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "word_lists",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("lang", sa.String(), nullable=False),
+        sa.Column("encoder", sa.String(), nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_word_lists")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "documents",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("lang", sa.String(), nullable=True),
+        sa.Column("analysed", sa.String(), server_default="", nullable=False),
+        sa.Column("encoded", sa.String(), server_default="", nullable=False),
+        sa.Column("summarised", sa.String(), server_default="", nullable=False),
+        sa.Column("date", sa.String(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("meta", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("pages", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["collection_id"], ["collections.id"], name=op.f("fk_documents_collection_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_documents")),
+        sa.UniqueConstraint("collection_id", "key", name=op.f("uq_documents_collection_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "document_translations",
+        sa.Column("document_id", ID, nullable=False),
+        sa.Column("lang", sa.String(), nullable=False),
+        sa.Column("part", sa.String(), nullable=False),
+        sa.Column("translation_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("fk_document_translations_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("document_id", "lang", "part", name=op.f("pk_document_translations")),
+    )
+    op.create_index(
+        op.f("ix_document_translations_translation_id"), "document_translations", ["translation_id"], unique=False
+    )

@@ -1,0 +1,1 @@
+"""Languages, analysis with offsets, sentences, summaries and the sentence encoder."""

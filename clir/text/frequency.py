@@ -1,0 +1,46 @@
+"""How common a word is in its language, and the compound splitting that rests on it."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+_JOINTS = ("", "s", "n", "es", "en")
+_LONGEST_COMPOUND = 48
+
+
+@functools.cache
+def frequencies(lang: str, size: Literal["small", "best"] = "small") -> Mapping[str, float]:
+    """Share of running text for each word; "small" stops at one in a million. Empty for a language without a list."""
+    import wordfreq
+
+    return wordfreq.get_frequency_dict(lang, size) if lang in wordfreq.available_languages(size) else {}
+
+
+def is_word(word: str, lang: str) -> bool:
+    return word in frequencies(lang) or word in frequencies(lang, "best")
+
+
+def split_compound(word: str, lang: str, shortest: int) -> tuple[str, ...]:
+    """The likeliest split into words that are each commoner than the whole, or nothing."""
+    if not 2 * shortest <= len(word) <= _LONGEST_COMPOUND:
+        return ()
+    known = frequencies(lang)
+    floor = known.get(word, 0.0)
+    best: dict[int, tuple[float, tuple[str, ...]]] = {0: (0.0, ())}
+    for start in range(len(word) - shortest + 1):
+        if start not in best:
+            continue
+        score, parts = best[start]
+        for end in range(start + shortest, len(word) + 1):
+            part = word[start:end]
+            if (share := known.get(part, 0.0)) <= floor:
+                continue
+            for joint in _JOINTS:
+                if word.startswith(joint, end):
+                    option = (score + math.log(share) - len(joint), (*parts, part))
+                    best[end + len(joint)] = max(option, best.get(end + len(joint), option))
+    parts = best.get(len(word), (0.0, ()))[1]
+    return parts if len(parts) > 1 else ()

@@ -1,0 +1,1 @@
+"""The pipeline around the engines: memory, cache, glossary, deadlines, budgets and selection."""

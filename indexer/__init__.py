@@ -1,0 +1,1 @@
+"""File readers, jobs, the Celery app and its tasks."""

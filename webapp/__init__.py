@@ -1,0 +1,1 @@
+"""The portal, the API and the admin area."""
