@@ -28,6 +28,32 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "dictionaries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("source_lang", sa.String(), nullable=False),
+        sa.Column("target_lang", sa.String(), nullable=False),
+        sa.Column("entries", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dictionaries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "glossary",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("source_lang", sa.String(), nullable=False),
+        sa.Column("target_lang", sa.String(), nullable=False),
+        sa.Column("slot", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_glossary")),
+        sa.UniqueConstraint(
+            "source_lang", "target_lang", "slot", name=op.f("uq_glossary_source_lang_target_lang_slot")
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "index_changes",
         sa.Column("id", ID, nullable=False),
         sa.Column("urgent", sa.Boolean(), nullable=False),
@@ -78,6 +104,32 @@ def upgrade() -> None:
         sa.Column("vectors", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_word_lists")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "dictionary_entries",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("dictionary_id", sa.Integer(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("source_key", sa.String(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("target_key", sa.String(), nullable=False),
+        sa.Column("weight", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dictionary_id"], ["dictionaries.id"], name=op.f("fk_dictionary_entries_dictionary_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dictionary_entries")),
+    )
+    op.create_index(
+        op.f("ix_dictionary_entries_dictionary_id_source_key"),
+        "dictionary_entries",
+        ["dictionary_id", "source_key"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_dictionary_entries_dictionary_id_target_key"),
+        "dictionary_entries",
+        ["dictionary_id", "target_key"],
+        unique=False,
     )
     op.create_table(
         "documents",
