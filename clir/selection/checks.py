@@ -1,0 +1,132 @@
+"""Faults that rule a candidate out. Each check errs towards letting a translation through."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+
+import regex
+
+from clir.text.frequency import frequencies
+from clir.text.languages import LANGUAGES, Pair, language
+from clir.text.normalise import normalise
+
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_DENSE_WIDTH = 2.3
+"""How many Latin letters say as much as one character of Japanese, Chinese or Korean."""
+
+_ADDRESS = re.compile(r"(?:https?://|\bwww\.|(?<![\w.+-])[\w.+-]+@(?=[\w-]+\.\w))[!#-&*-;=?-Z^-z~]*[\w/]", re.ASCII)
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_NUMERALS = str.maketrans("〇一二三四五六七八九٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
+_NUMBER_WORD = re.compile(
+    r"[\d一二三四五六七八九十百千万半数]|\b(?:one|tw[oe]|th(?:ree|ir|ousand)|fou?r[tf]|four|fi[fv]|six|seven|eigh|nin[et]|ten|eleven"
+    r"|hundred|[mb]illion|dozen|half|quarter|decade|centur|week|noon|midnight|tri|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+)
+_NUMBER_WORDS_KNOWN = ("en", "ja", "zh")
+
+_LOOP = re.compile(r"(.{1,50}?)\1{2,}")
+_RIVALS = ("en", "fr", "de", "es")
+_UNLISTED = 2e-7
+
+
+def rejection(source: str, text: str, pair: Pair) -> str | None:
+    """Why `text` cannot be a translation of `source`, or None."""
+    if not text.strip() or (_ALPHANUMERIC.search(source) and not _ALPHANUMERIC.search(text)):
+        return "empty"
+    plain_source, plain = normalise(source), normalise(text)
+    if _LETTERS.findall(plain) == _LETTERS.findall(plain_source) and _needs_translating(source, pair):
+        return "copied from the source"
+    if _repeats(plain) > _repeats(plain_source) + 1:
+        return "repeats itself"
+    if _in_wrong_language(text, pair):
+        return "in the wrong language"
+    if width(source) >= 30 and width(text) < 0.3 * width(source):
+        return "cut short"
+    lost = _lost_address(plain_source, plain) or _lost_number(plain_source, plain, pair.target)
+    return f"loses {lost[:60]}" if lost else None
+
+
+def width(text: str) -> float:
+    """A length that is about the same for a text and its translation."""
+    return len(text) if text.isascii() else len(text) + (_DENSE_WIDTH - 1) * len(_DENSE.findall(text))
+
+
+def _mean_log_frequency(words: Sequence[str], lang: str) -> float:
+    known = frequencies(lang)
+    return sum(math.log(known.get(word, _UNLISTED)) for word in words) / len(words)
+
+
+def _needs_translating(text: str, pair: Pair) -> bool:
+    """False for `USB`, `nginx` or `taxi` into French: words that the target language uses as they are."""
+    text = _ADDRESS.sub(" ", text)
+    words = [normalise(word) for word in _LETTERS.findall(text) if not (word.isupper() and len(word) <= 5)]
+    if not words:
+        return False
+    if not (frequencies(pair.source) and frequencies(pair.target)):
+        return len(words) > 3
+    if _DENSE.search(text):
+        return bool(_KANA.search(text)) or language(pair.target).script != "Han" or len(text) > 10
+    lead = _mean_log_frequency(words, pair.source) - _mean_log_frequency(words, pair.target)
+    return lead > (2.0 if len(words) > 2 else 2.8)
+
+
+def _repeats(plain: str) -> int:
+    """The most times that something comes in a row, where that is more than language does by itself."""
+    words = _LETTERS.findall(plain)
+    if len(words) == 2 and words[0] == words[1] and len(words[0]) > 3:
+        return 2
+    most = 0
+    for loop in _LOOP.finditer("".join(words)):
+        times = len(loop[0]) // len(loop[1])
+        if width(loop[0]) >= 9 and (times > 3 or width(loop[1]) >= 8 or loop[0] == loop.string):
+            most = max(most, times)
+    return most
+
+
+def _in_wrong_language(text: str, pair: Pair) -> bool:
+    if pair.target not in LANGUAGES:
+        return False
+    script = language(pair.target).script
+    if script == "Latin" and text.isascii():
+        own, foreign = text, ""
+    else:
+        letters = rf"\p{{{script}}}" + (r"\p{Hiragana}\p{Katakana}ー" if pair.target == "ja" else "")
+        own = "".join(regex.findall(f"[{letters}]+", text))
+        foreign = "".join(regex.findall(rf"[^\P{{L}}\p{{Latin}}{letters}]+", text))
+    if len(foreign) > len(own):
+        return True
+    if pair.target == "ja" and len(own) > 7 and not _KANA.search(own):
+        return len(own.encode("cp932", "ignore")) < 1.8 * len(own)  # characters that only Chinese writes
+    # Capitalised words may be names, which any language can borrow.
+    common = [word for word in _LETTERS.findall(_ADDRESS.sub(" ", text)) if word.islower()]
+    if script != "Latin":
+        return not own and len(common) > 1 and _needs_translating(text, Pair("en", pair.target))
+    if len(common) < 3 or not frequencies(pair.target) or (fit := _mean_log_frequency(common, pair.target)) > -9:
+        return False
+    return any(_mean_log_frequency(common, rival) > fit + 3 for rival in {pair.source, *_RIVALS})
+
+
+def _lost_address(source: str, plain: str) -> str | None:
+    return next((address for address in _ADDRESS.findall(source) if address not in plain), None)
+
+
+def _lost_number(source: str, plain: str, lang: str) -> str | None:
+    """Only significant digits are compared, since 120万 is 1.2 million.
+
+    A round or small number may be spelt out or converted (8月 is August, 14時 is 2 pm, 平成30年 is 2018), so it counts
+    as lost only where the translation has no number of any kind.
+    """
+    numbers: list[str] = _NUMBER.findall(source)
+    digits = re.sub("[^1-9]", "", plain.translate(_NUMERALS)) if numbers else ""
+    for number in numbers:
+        significant = re.sub("[^1-9]", "", number)
+        if significant in digits or number in ("1", "2"):
+            continue
+        is_exact = len(significant) > 2 or (len(significant) == 2 and len(number) == 4 and number.isdigit())
+        if is_exact or (lang in _NUMBER_WORDS_KNOWN and not _NUMBER_WORD.search(plain)):
+            return number
+    return None
