@@ -38,6 +38,28 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "engine_usage",
+        sa.Column("engine", sa.String(), nullable=False),
+        sa.Column("day", sa.String(), nullable=False),
+        sa.Column("characters", ID, nullable=False),
+        sa.Column("calls", ID, nullable=False),
+        sa.Column("failures", ID, nullable=False),
+        sa.Column("seconds", sa.Float(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("engine", "day", name=op.f("pk_engine_usage")),
+    )
+    op.create_table(
+        "engines",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("price", sa.Float(), nullable=False),
+        sa.Column("budget", ID, nullable=True),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_engines")),
+    )
+    op.create_table(
         "glossary",
         sa.Column("id", ID, nullable=False),
         sa.Column("source_lang", sa.String(), nullable=False),
@@ -93,6 +115,41 @@ def upgrade() -> None:
         sa.Column("counts", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_term_counts")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "translations",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("pair", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("engine", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Float(), nullable=False),
+        sa.Column("rank", sa.String(), nullable=False),
+        sa.Column("candidates", sa.JSON(), nullable=False),
+        sa.Column("refused", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("version", sa.String(), nullable=False),
+        sa.Column("glossary", sa.String(), nullable=False),
+        sa.Column("edits", sa.Integer(), nullable=False),
+        sa.Column("seen", sa.Integer(), nullable=False),
+        sa.Column("priority", sa.Float(), nullable=False),
+        sa.Column("created", sa.Float(), nullable=False),
+        sa.Column("updated", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_translations")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_translations_digest_pair"), "translations", ["digest", "pair"], unique=True)
+    op.create_index(
+        op.f("ix_translations_state_kind_priority_id"),
+        "translations",
+        ["state", "kind", "priority", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_translations_state_priority_id"), "translations", ["state", "priority", "id"], unique=False
     )
     op.create_table(
         "word_lists",
