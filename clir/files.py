@@ -206,7 +206,7 @@ def _numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
 
 
 def _delimiter(sample: list[tuple[int, str]], quoted: bool) -> str | None:
-    """The separator that gives the most rows one width. csv.Sniffer is misled by titles and by commas in prose."""
+    """The separator that gives the largest share of rows one width. Titles and prose mislead csv.Sniffer."""
     scores = {}
     for delimiter in "\t,;|":
         rows = [cells for _, cells in _records(iter(sample), delimiter, quoted) if any(map(str.strip, cells))]
@@ -214,7 +214,7 @@ def _delimiter(sample: list[tuple[int, str]], quoted: bool) -> str | None:
         if delimiter == "\t" and 2 * widths.total() > len(rows):
             return delimiter
         if widths and 3 * widths.total() >= len(rows):
-            scores[delimiter] = max((count, width) for width, count in widths.items())
+            scores[delimiter] = max((count / len(rows), width) for width, count in widths.items())
     return max(scores, key=scores.__getitem__, default=None)
 
 

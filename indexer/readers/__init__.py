@@ -1,0 +1,1 @@
+"""Files, folders and existing indexes, read as documents. `sources.read` is the way in."""

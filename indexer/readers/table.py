@@ -1,0 +1,89 @@
+"""The rows of a table as documents, wherever its header is and whether or not it has a column of text."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from statistics import median_high
+
+from clir.errors import ClirError
+from clir.files import UNDECODABLE, WRONG_ENCODING, Row
+from indexer.readers.columns import Columns, find_columns, missing_columns
+from indexer.readers.file import File, Problem, Results
+from indexer.readers.options import ReadOptions
+from indexer.readers.rows import document
+
+_HEADER_SEARCH = 30  # rows
+_MAX_TITLE_ROWS = 5  # above a header that has no usual name in it
+_NOT_A_NAME = re.compile(r".{41}|^[\W\d]+$|[.。!?！？]$", re.S)
+_JOINED = "\0text"  # the key of a row's cells joined into one text; no column has this name
+
+
+def documents(file: File, rows: Iterator[Row], *, may_be_split: bool) -> Results:
+    """`may_be_split`: whether cells beyond the header are a sign of an unquoted separator, as they are in CSV."""
+    sample = list(islice(rows, _HEADER_SEARCH))
+    if not sample:
+        return
+    at = _header_index([cells for _, cells in sample], file.options)
+    header_line, header = (None, []) if at is None else sample[at]
+    names = _distinct(header)
+    if any(UNDECODABLE in name for name in names):
+        yield Problem(file.source, None, WRONG_ENCODING)
+        return
+    if missing := missing_columns(names, file.options):
+        found = ", ".join(map(repr, names[:20])) if header_line else "no header"
+        yield Problem(file.source, None, f"there is no column {missing[0]!r} (found: {found})")
+        return
+
+    for line, cells in chain(sample if at is None else sample[at + 1 :], rows):
+        if cells == header:  # exports joined end to end
+            continue
+        try:
+            if UNDECODABLE in "".join(cells):
+                raise ClirError(WRONG_ENCODING)
+            if may_be_split and header and len(cells) > len(header):
+                raise ClirError(
+                    f"the row has {len(cells)} cells but the header has {len(header)}: "
+                    "put quotes around a cell that has the separator in it"
+                )
+            record, columns = _record(names, cells, file.options)
+            yield document(record, file.options, source=file.source, line=line, url=file.url, columns=columns)
+        except ClirError as error:
+            yield Problem(file.source, line, str(error))
+
+
+def _header_index(rows: list[list[str]], options: ReadOptions) -> int | None:
+    """The row with the most known names or, failing that, the first full row if it reads like a header."""
+    filled = [sum(map(bool, cells)) for cells in rows]
+    width = median_high(filled)
+    known = [len(cells) - len(find_columns(tuple(cells), options, False).others) for cells in rows]
+    if max(known) >= min(2, width):
+        return known.index(max(known))
+    first_full = next(index for index, count in enumerate(filled) if count >= width)
+    if known[first_full]:
+        return first_full
+    like_names = width > 1 and not any(map(_NOT_A_NAME.search, rows[first_full]))
+    return first_full if like_names and first_full <= min(_MAX_TITLE_ROWS, len(rows) - 2) else None
+
+
+def _distinct(header: list[str]) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    for number, name in enumerate(header, 1):
+        names[name if name and name not in names else f"{name or 'column'} {number}"] = None
+    return tuple(names)
+
+
+def _record(names: tuple[str, ...], cells: list[str], options: ReadOptions) -> tuple[dict[str, str], Columns]:
+    record = {
+        name or f"column {number}": cell
+        for number, (name, cell) in enumerate(zip_longest(names, cells, fillvalue=""), 1)
+    }
+    columns = find_columns(tuple(record), options, False)
+    others = tuple(key for key in columns.others if record[key])
+    if columns.text:
+        return record, columns._replace(others=others)
+    labelled = names and len(columns.others) > 1
+    joined = "\n".join(f"{key}: {record[key]}" if labelled else record[key] for key in others)
+    record[_JOINED] = joined or record.get(columns.summary or "") or record.get(columns.title or "") or ""
+    # Short cells are worth filtering by. Long ones are only text.
+    labels = tuple(key for key in others if labelled and len(record[key]) <= 100)
+    return record, columns._replace(text=(_JOINED,), others=labels)

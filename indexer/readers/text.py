@@ -1,0 +1,9 @@
+"""Plain text: one document, named after its file."""
+
+import io
+
+from indexer.readers.file import File, Results
+
+
+def read(file: File, stream: io.BufferedReader) -> Results:
+    yield file.document("\n".join(line.rstrip() for line in file.read_text(stream).split("\n")))
