@@ -28,6 +28,15 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "corpora",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("pair", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_corpora")),
+        sa.UniqueConstraint("pair", "name", name=op.f("uq_corpora_pair_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "dictionaries",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -115,6 +124,16 @@ def upgrade() -> None:
         sa.Column("counts", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_term_counts")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "trained_models",
+        sa.Column("pair", sa.String(), nullable=False),
+        sa.Column("part", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("format", sa.String(), nullable=False),
+        sa.Column("sentence_pairs", sa.Integer(), nullable=False),
+        sa.Column("trained_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("pair", "part", name=op.f("pk_trained_models")),
     )
     op.create_table(
         "translations",
@@ -210,6 +229,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_documents")),
         sa.UniqueConstraint("collection_id", "key", name=op.f("uq_documents_collection_id_key")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "sentence_pairs",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("corpus_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["corpus_id"], ["corpora.id"], name=op.f("fk_sentence_pairs_corpus_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sentence_pairs")),
+        sa.UniqueConstraint("corpus_id", "digest", name=op.f("uq_sentence_pairs_corpus_id_digest")),
     )
     op.create_table(
         "document_translations",
