@@ -33,10 +33,11 @@ def iso_date(written: str, order: str | None = None) -> str | None:
     if len(readings) > 1:
         choices = " or ".join(sorted(map(str, readings)))
         raise ClirError(f"the date {text!r} could be {choices}: pass --date-order, or write the year first")
-    return readings.pop().isoformat()
+    date = readings.pop()
+    return date.isoformat() if date else None
 
 
-def _readings(text: str, order: str | None) -> set[datetime.date]:
+def _readings(text: str, order: str | None) -> set[datetime.date | None]:
     if match := _YEAR_FIRST.match(text):
         return {datetime.date(*map(int, match.groups()))}
     if match := _ERA.match(text):
@@ -56,7 +57,7 @@ def _readings(text: str, order: str | None) -> set[datetime.date]:
 
     # dateutil fills in whatever is missing, so a whole date is one that two different defaults agree on.
     one, other = (parse(text, default=datetime.datetime(2000 + n, n, n), ignoretz=True).date() for n in (1, 3))
-    return {one} if one == other else set()
+    return {one if one == other else None}
 
 
 def _ordered(numbers: str, order: str) -> datetime.date | None:

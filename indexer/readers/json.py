@@ -18,6 +18,7 @@ from indexer.readers.rows import document
 # For what orjson refuses but programs write: NaN, half of an emoji, a bare tab in a string.
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
+_LIST_NAMES = {"documents", "docs", "records", "rows", "results", "items", "data", "value", "articles", "posts"}
 _TOO_LONG = f"the record is longer than {MAX_LINE:,} characters, which is the limit"
 
 Values = Iterator[tuple[int, Any]]
@@ -70,11 +71,15 @@ def _lift(record: dict[str, Any], dotted: str) -> None:
 
 
 def _wrapped(value: dict[str, Any]) -> list[Any]:
-    """The records in {"count": 2, "results": [...]}, or the one in a hit that was dumped from Elasticsearch."""
+    """The records in {"count": 2, "results": [...]}, or the one in a hit from Elasticsearch."""
     if isinstance(source := value.get("_source"), dict):
-        return [source | ({} if "id" in source else {"id": value.get("_id")})]
-    lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-    return lists[0] if len(lists) == 1 else []
+        return [{"_id": value.get("_id")} | source]
+    lists = (
+        item
+        for key, item in value.items()
+        if isinstance(item, list) and item and isinstance(item[0], dict) and (len(value) == 1 or key in _LIST_NAMES)
+    )
+    return next(lists, [])
 
 
 def _lines(text: TextIO) -> Values:

@@ -1,11 +1,13 @@
 """Markdown, as it reads when rendered. YAML front matter gives the title, date, language and metadata."""
 
+import html
 import io
 import re
 from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from selectolax.lexbor import LexborHTMLParser
 
 from clir.text.languages import language_code
@@ -14,6 +16,18 @@ from indexer.readers.html import page_text
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
+_FORMATTING = re.compile(
+    r"(?i)<!--|</?(a|b|br|code|del|em|font|i|img|kbd|mark|r[pt]|ruby|s|small|span|strong|su[bp]|u)\b"
+)
+
+
+def _inline_html(_renderer: object, tokens: list[Token], index: int, *_: object) -> str:
+    """In a sentence, List<String> is text, and a mention of <script> must not swallow what follows."""
+    tag = tokens[index].content
+    return tag if _FORMATTING.match(tag) else html.escape(tag)
+
+
+_MARKDOWN.add_render_rule("html_inline", _inline_html)
 
 
 def read(file: File, stream: io.BufferedReader) -> Results:

@@ -13,7 +13,7 @@ from indexer.readers.options import ReadOptions
 from indexer.readers.rows import document
 
 _HEADER_SEARCH = 30  # rows
-_MAX_TITLE_ROWS = 5  # above a header that has no usual name in it
+_MAX_TITLE_ROWS = 5  # above a header that is in any doubt
 _NOT_A_NAME = re.compile(r".{41}|^[\W\d]+$|[.。!?！？]$", re.S)
 _JOINED = "\0text"  # the key of a row's cells joined into one text; no column has this name
 
@@ -56,8 +56,11 @@ def _header_index(rows: list[list[str]], options: ReadOptions) -> int | None:
     filled = [sum(map(bool, cells)) for cells in rows]
     width = median_high(filled)
     known = [len(cells) - len(find_columns(tuple(cells), options, False).others) for cells in rows]
-    if max(known) >= min(2, width):
-        return known.index(max(known))
+    best = known.index(max(known))
+    # A row of data can hold such names too, but then there is a header as wide above it.
+    widest_so_far = all(len({*cells} - {""}) < filled[best] for cells in rows[:best])
+    if known[best] >= min(2, width) and (widest_so_far or (known[best] == filled[best] and best <= _MAX_TITLE_ROWS)):
+        return best
     first_full = next(index for index, count in enumerate(filled) if count >= width)
     if known[first_full]:
         return first_full
