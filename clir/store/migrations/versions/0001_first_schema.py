@@ -89,6 +89,7 @@ def upgrade() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("urgent", sa.Boolean(), nullable=False),
         sa.Column("documents", sa.JSON(), nullable=False),
+        sa.Column("languages", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_index_changes")),
         sqlite_autoincrement=True,
     )
@@ -104,6 +105,7 @@ def upgrade() -> None:
         sa.Column("translated", sa.Text(), server_default="", nullable=False),
         sa.Column("encoder", sa.String(), server_default="", nullable=False),
         sa.Column("vectors", sa.LargeBinary(), nullable=True),
+        sa.Column("words", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_passages")),
     )
     op.create_table(
