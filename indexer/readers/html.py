@@ -6,10 +6,17 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from clir.errors import ClirError
 from clir.files import MAX_LINE
 from indexer.readers.file import File, Results
 from indexer.readers.wrapping import unwrap
 
+MAX_OPEN_TAGS = 20_000
+
+# Every tag but those that are empty or that close themselves.
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?!(?:area|w?br|col|d[dt]|hr|img|input|li|link|meta|option|p|r[pt]|t[dhr])\b)[a-z]"
+)
 _NEVER_CONTENT = {"script", "style", "noscript", "template", "svg", "iframe", "select", "button", "rt", "rp", "nav"}
 _MENU_ROLES = {"navigation", "menu", "menubar", "search", "banner", "contentinfo"}
 _PAGE_FRAME = {"header", "footer", "aside"}  # unless inside the content, where they hold its heading and notes
@@ -21,7 +28,7 @@ _BLOCK = re.compile(
 
 
 def read(file: File, stream: io.BufferedReader) -> Results:
-    page = LexborHTMLParser(file.read_text(stream, MAX_LINE))
+    page = parse(file.read_text(stream, MAX_LINE))
     published = page.css_first('meta[property="article:published_time"], meta[name="date" i]')
     title = page.css_first("title:not(svg *)") or page.css_first("h1")
     # The lang attribute is too often a template's default to be believed.
@@ -30,6 +37,16 @@ def read(file: File, stream: io.BufferedReader) -> Results:
         title=title.text() if title else "",
         date=(published and published.attributes.get("content")) or "",
     )
+
+
+def parse(html: str) -> LexborHTMLParser:
+    """The parser's time grows with the square of the nesting, so that is checked first."""
+    depth = 0
+    for tag in _NESTING_TAG.finditer(html):
+        depth = max(0, depth - 1) if tag[1] else depth + 1
+        if depth > MAX_OPEN_TAGS:
+            raise ClirError(f"more than {MAX_OPEN_TAGS:,} HTML tags are open at once, which is the limit")
+    return LexborHTMLParser(html)
 
 
 def page_text(page: LexborHTMLParser) -> str:

@@ -8,13 +8,11 @@ from email.message import EmailMessage
 from functools import partial
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
-
 from clir.errors import ClirError
 from clir.files import UNDECODABLE, codec_name, open_text, read_whole
 from indexer.readers.file import File, Problem, Results
 from indexer.readers.formats import read_file
-from indexer.readers.html import page_text
+from indexer.readers.html import page_text, parse
 
 
 def read(file: File, stream: io.BufferedReader) -> Results:
@@ -76,4 +74,4 @@ def _text(part: EmailMessage, file: File) -> str:
         encoding = file.options.encoding
     with open_text(io.BytesIO(_content(part)), encoding, strict=False) as stream:
         text = stream.read().replace(UNDECODABLE, "\ufffd")
-    return page_text(LexborHTMLParser(text)) if part.get_content_subtype() == "html" else text
+    return page_text(parse(text)) if part.get_content_subtype() == "html" else text

@@ -8,11 +8,10 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from selectolax.lexbor import LexborHTMLParser
 
 from clir.text.languages import language_code
 from indexer.readers.file import File, Results
-from indexer.readers.html import page_text
+from indexer.readers.html import page_text, parse
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
@@ -32,7 +31,7 @@ _MARKDOWN.add_render_rule("html_inline", _inline_html)
 
 def read(file: File, stream: io.BufferedReader) -> Results:
     about, body = _front_matter(file.read_text(stream))
-    page = LexborHTMLParser(f"<main>{_MARKDOWN.render(body)}")
+    page = parse(f"<main>{_MARKDOWN.render(body)}")
     heading = page.css_first("h1")
     title, date, lang, summary = (str(about.pop(key, "")) for key in ("title", "date", "lang", "summary"))
     yield file.document(

@@ -24,7 +24,7 @@ DEFAULTS = ReadOptions()
 
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
-_DECOMPOSED = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]+")
+_DECOMPOSED = re.compile(".[\u0300-\u036f\u1160-\u11ff\u3099\u309a]{1,30}")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 
 

@@ -69,8 +69,9 @@ def _header_index(rows: list[list[str]], options: ReadOptions) -> int | None:
 
 
 def _distinct(header: list[str]) -> tuple[str, ...]:
+    """In lower case, so that "Category" and "category" in two exports are one filter."""
     names: dict[str, None] = {}
-    for number, name in enumerate(header, 1):
+    for number, name in enumerate(map(str.lower, header), 1):
         names[name if name and name not in names else f"{name or 'column'} {number}"] = None
     return tuple(names)
 

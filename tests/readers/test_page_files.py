@@ -23,8 +23,9 @@ def test_a_text_file_is_one_document_named_after_it(read_as, encoding):
         ("a.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "encoding"),
         ("a.txt", b"x" * (MAX_TEXT + 1), "limit"),
         ("a.html", b"<script>render()</script><div id=app></div>", "no text"),
+        ("a.html", b"<div>x" * 500_000, "limit"),
     ],
-    ids=["empty", "blank", "binary", "huge", "only scripts"],
+    ids=["empty", "blank", "binary", "huge", "only scripts", "nested"],
 )
 def test_a_file_with_nothing_to_index_is_reported(read_as, name, content, reason):
     [problem] = read_as(name, content)

@@ -77,7 +77,7 @@ def test_cells_that_happen_to_be_usual_names_are_not_a_header(read_as):
 
 
 def test_two_columns_of_one_name_are_both_kept(read_as):
-    [found] = read_as("a.csv", "text,tag,tag\nwords,a,b\n")
+    [found] = read_as("a.csv", "text,Tag,tag\nwords,a,b\n")
     assert found.metadata == {"tag": "a", "tag 3": "b"}
 
 
