@@ -78,6 +78,10 @@ class Snapshot:
             self._directions[pair] = _Direction(self.terms, pair)
         return self._directions[pair]
 
+    def between(self, pair: Pair | None) -> list[Term]:
+        """The terms of a pair, whichever way round they were entered; all terms if there is no pair."""
+        return [term for term in self.terms if pair in (None, term.pair, term.pair.reverse)]
+
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
         """A key has lost its stop words and inflection, so `matches` is the more exact where the text is at hand."""
         return self._direction(pair).entries.get(key, ())
