@@ -81,7 +81,10 @@ class File:
         about: Mapping[str, Any] | None = None,
     ) -> Document:
         """The whole file as one document: its text, or the text of each page."""
-        texts = [clean(page) for page in ([pages] if isinstance(pages, str) else pages)]
+        texts = [
+            "\n".join(map(str.rstrip, clean(page).split("\n")))
+            for page in ([pages] if isinstance(pages, str) else pages)
+        ]
         text = within("\n\n".join(texts), "text", MAX_TEXT)
         if not any(texts):
             raise ClirError("the file has no text")

@@ -14,9 +14,7 @@ from indexer.readers.wrapping import unwrap
 MAX_OPEN_TAGS = 20_000
 
 # Every tag but those that are empty or that close themselves.
-_NESTING_TAG = re.compile(
-    r"(?i)<(/?)(?!(?:area|w?br|col|d[dt]|hr|img|input|li|link|meta|option|p|r[pt]|t[dhr])\b)[a-z]"
-)
+_NESTING_TAG = re.compile(r"(?i)<(/?)(?!(area|w?br|col|d[dt]|hr|img|input|li|link|meta|option|p|r[pt]|t[dhr])\b)[a-z]")
 _NEVER_CONTENT = {"script", "style", "noscript", "template", "svg", "iframe", "select", "button", "rt", "rp", "nav"}
 _MENU_ROLES = {"navigation", "menu", "menubar", "search", "banner", "contentinfo"}
 _PAGE_FRAME = {"header", "footer", "aside"}  # unless inside the content, where they hold its heading and notes

@@ -17,7 +17,7 @@ from pdfminer.utils import decode_text
 from clir.documents.model import MAX_TEXT
 from clir.errors import ClirError
 from clir.files import read_whole
-from indexer.readers.file import File, Results
+from indexer.readers.file import File, Problem, Results
 from indexer.readers.wrapping import unwrap
 
 # Japanese is set with wide leading, which the default margin takes for a paragraph break.
@@ -35,11 +35,12 @@ def read(file: File, stream: io.BufferedReader) -> Results:
         pdf = PDFDocument(PDFParser(read_whole(stream)))
     except PDFEncryptionError as error:
         raise ClirError("the PDF is encrypted; save a copy with no password") from error
-    pages, size, unmapped = [], 0, 0
+    pages, size, unmapped, pictures = [], 0, 0, 0
     for layout in _layouts(pdf):
         text, count = _UNMAPPED.subn("", "\n\n".join(map(_paragraphs, _boxes(layout))))
         pages.append(text)
         size, unmapped = size + len(text.strip()), unmapped + count
+        pictures += not text.strip() and any(isinstance(item, LTFigure) for item in layout)
         if size > MAX_TEXT:
             break  # file.document refuses it
     if unmapped > size:
@@ -49,6 +50,9 @@ def read(file: File, stream: io.BufferedReader) -> Results:
     title = _property(pdf, "Title")
     created = re.search(r"\d{8}", _property(pdf, "CreationDate"))
     yield file.document(pages, title="" if _NO_TITLE.fullmatch(title) else title, date=created[0] if created else "")
+    if 2 * pictures > len(pages):  # a scan behind a typed cover sheet; fewer are illustrations
+        reason = f"{pictures} of {len(pages)} pages are pictures with no text; only the others were read, so use OCR"
+        yield Problem(file.source, None, reason)
 
 
 def _layouts(pdf: PDFDocument) -> Iterator[LTPage]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from clir.errors import ClirError, NotFoundError
 from clir.files import codec_name
@@ -17,6 +17,8 @@ from indexer.readers.options import ReadOptions
 from indexer.readers.rows import under
 
 __all__ = ["Problem", "ReadOptions", "read", "source_of"]
+
+_INDEX_URL = re.compile(r"(?P<scheme>\w+://)([^/?#]*@)?(?P<place>[^/?#@]+(/[^/?#@]+)+)/?")
 
 
 def read(paths: Sequence[str], options: ReadOptions) -> Results:
@@ -35,8 +37,12 @@ def source_of(path: str) -> str:
     if path == STDIN:
         return path
     if _is_url(path):
-        parts = urlsplit(path)
-        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+        if not (match := _INDEX_URL.fullmatch(path)):
+            raise ClirError(
+                "a URL must name a search index, as in https://user:password@host:9200/index, "
+                "with any of / ? # @ in the password percent-encoded"
+            )
+        return match["scheme"].lower() + match["place"]
     return _spelled(_absolute(path))
 
 

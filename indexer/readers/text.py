@@ -6,4 +6,4 @@ from indexer.readers.file import File, Results
 
 
 def read(file: File, stream: io.BufferedReader) -> Results:
-    yield file.document("\n".join(line.rstrip() for line in file.read_text(stream).split("\n")))
+    yield file.document(file.read_text(stream))

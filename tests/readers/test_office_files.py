@@ -82,6 +82,16 @@ def test_a_word_broken_across_lines_of_a_pdf_is_whole_again(read_as, page, text)
     assert read_as("a.pdf", pdf(page))[0].text == text
 
 
+PICTURE = "BI /W 1 /H 1 /BPC 8 /CS /G ID x\nEI\n"
+
+
+def test_a_scan_behind_a_typed_cover_is_reported_but_an_illustration_is_not(read_as):
+    cover = shown("L", 50, 700, "Cover")
+    found, problem = read_as("a.pdf", pdf(cover, PICTURE, PICTURE))
+    assert (found.text.strip(), "2 of 3 pages" in problem.reason) == ("Cover", True)
+    assert len(read_as("b.pdf", pdf(cover, PICTURE))) == 1
+
+
 LOCKED = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
 LOCKED_OFFICE = files.OLE_MAGIC + bytes(500) + "EncryptedPackage".encode("utf-16-le")
 
@@ -89,7 +99,7 @@ LOCKED_OFFICE = files.OLE_MAGIC + bytes(500) + "EncryptedPackage".encode("utf-16
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("scan.pdf", pdf("BI /W 1 /H 1 /BPC 8 /CS /G ID x\nEI\n"), "OCR"),
+        ("scan.pdf", pdf(PICTURE), "OCR"),
         ("locked.pdf", pdf(shown("L", 50, 700, "One"), trailer=LOCKED), "encrypted"),
         *((f"locked.{kind}", LOCKED_OFFICE, "encrypted") for kind in ("docx", "xlsx", "pptx")),
         *((f"fake.{kind}", b"<html>Sign in</html>", "damaged") for kind in ("pdf", "docx", "pptx", "zip")),
