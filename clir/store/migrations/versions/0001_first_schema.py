@@ -111,6 +111,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_login_attempts")),
     )
     op.create_table(
+        "missed_queries",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("lang", sa.String(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("last", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_missed_queries")),
+    )
+    op.create_table(
         "passages",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=False),
@@ -188,13 +197,31 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_translations_digest_pair"), "translations", ["digest", "pair"], unique=True)
     op.create_index(
+        op.f("ix_translations_state_engine_priority_id"),
+        "translations",
+        ["state", "engine", "priority", "id"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_translations_state_kind_priority_id"),
         "translations",
         ["state", "kind", "priority", "id"],
         unique=False,
     )
     op.create_index(
+        op.f("ix_translations_state_pair_priority_id"),
+        "translations",
+        ["state", "pair", "priority", "id"],
+        unique=False,
+    )
+    op.create_index(
         op.f("ix_translations_state_priority_id"), "translations", ["state", "priority", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_translations_state_rank_priority_id"),
+        "translations",
+        ["state", "rank", "priority", "id"],
+        unique=False,
     )
     op.create_table(
         "word_lists",
@@ -269,6 +296,26 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "reviews",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("translation_id", ID, nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("time", sa.Float(), nullable=False),
+        sa.Column("action", sa.String(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("after", sa.JSON(), nullable=False),
+        sa.Column("engine", sa.String(), nullable=False),
+        sa.Column("kept", sa.Boolean(), nullable=False),
+        sa.Column("blind", sa.Boolean(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["translation_id"], ["translations.id"], name=op.f("fk_reviews_translation_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_reviews_translation_id_id"), "reviews", ["translation_id", "id"], unique=False)
+    op.create_table(
         "sentence_pairs",
         sa.Column("id", ID, nullable=False),
         sa.Column("corpus_id", sa.Integer(), nullable=False),
@@ -281,6 +328,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sentence_pairs")),
         sa.UniqueConstraint("corpus_id", "digest", name=op.f("uq_sentence_pairs_corpus_id_digest")),
     )
+    op.create_table(
+        "suggestions",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("translation_id", ID, nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("time", sa.Float(), nullable=False),
+        sa.Column("review_id", ID, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["translation_id"], ["translations.id"], name=op.f("fk_suggestions_translation_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_suggestions_review_id"), "suggestions", ["review_id"], unique=False)
+    op.create_index(op.f("ix_suggestions_translation_id"), "suggestions", ["translation_id"], unique=False)
     op.create_table(
         "tokens",
         sa.Column("id", sa.Integer(), nullable=False),
