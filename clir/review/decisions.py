@@ -1,0 +1,168 @@
+"""Approving, rejecting and ranking translations, and taking that back. Every step is kept as history."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+import sqlalchemy as sa
+
+from clir.errors import ClirError, NotFoundError
+from clir.review.queue import RANKS
+from clir.review.suggestions import OPEN
+from clir.review.texts import checked
+from clir.review.visibility import LARGEST_ID, Visible, allowed, fetch
+from clir.store import state
+from clir.store.database import Database
+from clir.store.tables.reviews import reviews, suggestions
+from clir.store.tables.translations import translations
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+Action = Literal["approve", "reject", "rank", "dismiss", "import"]
+"""To dismiss is to turn down the suggestions and leave the translation as it is."""
+REVISION = "reviews"
+"""Its name in `clir.store.state`."""
+
+_t, _r = translations.c, reviews.c
+_later = reviews.alias("later")
+_IS_LATEST = ~sa.exists().where(
+    _later.c.translation_id == _r.translation_id, _later.c.id > _r.id, ~_later.c.undone, _later.c.action != "undo"
+)
+_CAN_UNDO = sa.and_(~_r.undone, _r.action != "undo", _IS_LATEST)
+
+
+class ConflictError(ClirError):
+    """The translation changed after the reviewer read it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewer:
+    name: str
+    visible: Visible = None
+    blind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    translation_id: int
+    edits: int
+    """As it was when the reviewer read the translation."""
+    action: Action
+    text: str | None = None
+    """What is approved, if not the text as it stands."""
+    rank: str | None = None
+    suggestions: Sequence[int] = ()
+    """Those that the reviewer saw, which the decision answers."""
+
+
+def decide(app: Clir, reviewer: Reviewer, decision: Decision) -> int:
+    """Returns the review's id. Searches follow the decision from then on."""
+    with app.db.write() as connection:
+        review = record(connection, reviewer, decision)
+    publish(app, [decision.translation_id])
+    return review
+
+
+def decide_all(app: Clir, reviewer: Reviewer, decisions: Sequence[Decision]) -> list[int]:
+    """Returns the ids of the reviews made. A translation that has changed or gone meanwhile is left out."""
+    made = {}
+    with app.db.write() as connection:
+        for decision in decisions:
+            try:
+                made[decision.translation_id] = record(connection, reviewer, decision)
+            except (ConflictError, NotFoundError):
+                continue
+    publish(app, list(made))
+    return list(made.values())
+
+
+def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) -> int:
+    """One decision within a transaction, after which the caller must `publish` it."""
+    row = fetch(connection, decision.translation_id, reviewer.visible)
+    if row.edits != decision.edits:
+        raise ConflictError("someone else has changed this translation")
+    if decision.rank not in (None, *RANKS):
+        raise ClirError("a rank is A, B, C or D")
+    after = _standing(row) | {"rank": decision.rank or row.rank}
+    if decision.action in ("approve", "import"):
+        after |= {
+            "state": "approved",
+            "text": checked(row.text if decision.text is None else decision.text, row.source),
+        }
+    elif decision.action == "reject":
+        after["state"] = "rejected"
+    review = _change(connection, reviewer, row, decision.action, after)
+    if decision.suggestions and decision.action != "rank":
+        seen = sa.and_(OPEN, suggestions.c.translation_id == row.id, suggestions.c.id.in_(decision.suggestions))
+        connection.execute(suggestions.update().where(seen).values(review_id=review))
+    return review
+
+
+def undo(app: Clir, reviewer: Reviewer, review_ids: Sequence[int]) -> list[int]:
+    """Take back all of these reviews or none, and return the ids of their translations."""
+    with app.db.write() as connection:
+        changed = [_undo(connection, reviewer, review) for review in sorted(set(review_ids), reverse=True)]
+    publish(app, changed)
+    return changed
+
+
+def _undo(connection: sa.Connection, reviewer: Reviewer, review_id: int) -> int:
+    mine = sa.select(reviews, _CAN_UNDO.label("can_undo")).where(_r.id == review_id)
+    if not 0 < review_id <= LARGEST_ID or (review := connection.execute(mine).first()) is None:
+        raise NotFoundError("there is no such translation")
+    row = fetch(connection, review.translation_id, reviewer.visible)
+    if not review.can_undo or (row.text, row.state) != (review.after["text"], review.after["state"]):
+        raise ConflictError("the translation has changed since, so that step can't be undone")
+    _change(connection, reviewer, row, "undo", review.before)
+    connection.execute(reviews.update().where(_r.id == review_id).values(undone=True))
+    connection.execute(suggestions.update().where(suggestions.c.review_id == review_id).values(review_id=None))
+    return int(row.id)
+
+
+def _standing(row: Any) -> dict[str, str]:
+    return {"text": row.text, "state": row.state, "rank": row.rank}
+
+
+def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str, after: dict[str, str]) -> int:
+    now = time.time()
+    update = translations.update().where(_t.id == row.id, _t.edits == row.edits)
+    if not connection.execute(update, after | {"edits": row.edits + 1, "updated": now}).rowcount:
+        raise ConflictError("someone else has changed this translation")
+    review = {
+        "translation_id": row.id,
+        "author": reviewer.name,
+        "time": now,
+        "action": action,
+        "before": _standing(row),
+        "after": after,
+        "engine": row.engine if row.state == "machine" else "",
+        "kept": action == "approve" and after["text"] == row.text,
+        "blind": reviewer.blind,
+    }
+    return int(connection.execute(reviews.insert().returning(_r.id), review).scalar_one())
+
+
+def publish(app: Clir, translation_ids: Sequence[int]) -> None:
+    from clir.search.updates import translations_changed
+
+    if translation_ids:
+        with app.db.write() as connection:
+            state.revise(connection, REVISION)
+        translations_changed(app, translation_ids)
+
+
+def history(
+    db: Database, visible: Visible, *, translation_id: int | None = None, before: int | None = None, size: int = 50
+) -> Sequence[Any]:
+    """Reviews, newest first, each with its translation's source and pair, and whether it can be undone."""
+    query = sa.select(reviews, _t.source, _t.pair, _CAN_UNDO.label("can_undo")).join_from(reviews, translations)
+    if translation_id is not None:
+        query = query.where(_r.translation_id == translation_id)
+    if before is not None:
+        query = query.where(_r.id < min(before, LARGEST_ID))
+    with db.read() as connection:
+        return connection.execute(query.where(allowed(visible)).order_by(_r.id.desc()).limit(size)).all()
