@@ -20,7 +20,7 @@ _DENSE_WIDTH = 2.3
 """How many Latin letters say as much as one character of Japanese, Chinese or Korean."""
 
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.|(?<![\w.+-])[\w.+-]+@(?=[\w-]+\.\w))[!#-&*-;=?-Z^-z~]*[\w/]", re.ASCII)
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_NUMBER = re.compile(r"(?<![0-9a-z])(?<![a-z]-)[0-9]+")
 _NUMERALS = str.maketrans("〇一二三四五六七八九٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _NUMBER_WORD = re.compile(
     r"[\d一二三四五六七八九十百千万半数]|\b(?:one|tw[oe]|th(?:ree|ir|ousand)|fou?r[tf]|four|fi[fv]|six|seven|eigh|nin[et]|ten|eleven"
@@ -50,12 +50,21 @@ def rejection(source: str, text: str, pair: Pair) -> str | None:
     return f"loses {lost[:60]}" if lost else None
 
 
+def rejections(source: str, texts: Sequence[str], pair: Pair) -> list[str | None]:
+    """When three or more engines all lose the same number, they have converted it in a way that the check missed."""
+    reasons = {text: rejection(source, text, pair) for text in dict.fromkeys(texts)}
+    verdicts = set(reasons.values())
+    if len(texts) > 2 and len(verdicts) == 1 and re.fullmatch(r"loses \d+", verdicts.pop() or ""):
+        return [None] * len(texts)
+    return [reasons[text] for text in texts]
+
+
 def width(text: str) -> float:
     """A length that is about the same for a text and its translation."""
     return len(text) if text.isascii() else len(text) + (_DENSE_WIDTH - 1) * len(_DENSE.findall(text))
 
 
-def _mean_log_frequency(words: Sequence[str], lang: str) -> float:
+def mean_log_frequency(words: Sequence[str], lang: str) -> float:
     known = frequencies(lang)
     return sum(math.log(known.get(word, _UNLISTED)) for word in words) / len(words)
 
@@ -70,19 +79,20 @@ def _needs_translating(text: str, pair: Pair) -> bool:
         return len(words) > 3
     if _DENSE.search(text):
         return bool(_KANA.search(text)) or language(pair.target).script != "Han" or len(text) > 10
-    lead = _mean_log_frequency(words, pair.source) - _mean_log_frequency(words, pair.target)
+    lead = mean_log_frequency(words, pair.source) - mean_log_frequency(words, pair.target)
     return lead > (2.0 if len(words) > 2 else 2.8)
 
 
 def _repeats(plain: str) -> int:
     """The most times that something comes in a row, where that is more than language does by itself."""
-    words = _LETTERS.findall(plain)
-    if len(words) == 2 and words[0] == words[1] and len(words[0]) > 3:
+    words = plain.split()
+    if len(words) == 2 and words[0] == words[1] and len(words[0]) > 2:
         return 2
     most = 0
-    for loop in _LOOP.finditer("".join(words)):
+    for loop in _LOOP.finditer("".join(_ALPHANUMERIC.findall(plain))):
         times = len(loop[0]) // len(loop[1])
-        if width(loop[0]) >= 9 and (times > 3 or width(loop[1]) >= 8 or loop[0] == loop.string):
+        is_long = width(loop[0]) >= 9 and not loop[1].isdigit()
+        if is_long and (times > 3 or width(loop[1]) >= 8 or loop[0] == loop.string):
             most = max(most, times)
     return most
 
@@ -105,9 +115,9 @@ def _in_wrong_language(text: str, pair: Pair) -> bool:
     common = [word for word in _LETTERS.findall(_ADDRESS.sub(" ", text)) if word.islower()]
     if script != "Latin":
         return not own and len(common) > 1 and _needs_translating(text, Pair("en", pair.target))
-    if len(common) < 3 or not frequencies(pair.target) or (fit := _mean_log_frequency(common, pair.target)) > -9:
+    if len(common) < 3 or not frequencies(pair.target) or (fit := mean_log_frequency(common, pair.target)) > -9:
         return False
-    return any(_mean_log_frequency(common, rival) > fit + 3 for rival in {pair.source, *_RIVALS})
+    return any(mean_log_frequency(common, rival) > fit + 3 for rival in {pair.source, *_RIVALS})
 
 
 def _lost_address(source: str, plain: str) -> str | None:
@@ -126,7 +136,7 @@ def _lost_number(source: str, plain: str, lang: str) -> str | None:
         significant = re.sub("[^1-9]", "", number)
         if significant in digits or number in ("1", "2"):
             continue
-        is_exact = len(significant) > 2 or (len(significant) == 2 and len(number) == 4 and number.isdigit())
+        is_exact = len(significant) > 2 or (len(significant) == 2 and len(number) == 4)
         if is_exact or (lang in _NUMBER_WORDS_KNOWN and not _NUMBER_WORD.search(plain)):
             return number
     return None

@@ -50,6 +50,7 @@ def select(
             app.selector.save(model, pair)
     choices = app.selector.choose([(row.source, row.candidates) for row in rows], pair, strategy, model)
     for choice in choices:
-        click.echo(orjson.dumps(choice.as_json()) if as_json else " ".join(choice.text.splitlines()))
+        text = choice.winner.text if choice.winner else ""
+        click.echo(orjson.dumps(choice.as_json()) if as_json else " ".join(text.splitlines()))
     if failed := sum(choice.winner is None for choice in choices):
         say(f"Rows where no candidate passed the checks, which get an empty line: {failed:,}. See --json.")

@@ -1,0 +1,90 @@
+"""What can be observed about the candidates for one text, before any learning."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from clir.lexicon.base import Source
+from clir.selection.checks import mean_log_frequency, width
+from clir.selection.choice import Contest
+from clir.selection.ngrams import Floats, Ngrams, ngrams
+from clir.text.analysis import terms, words
+from clir.text.languages import Pair
+
+if TYPE_CHECKING:
+    from clir.corpus.language_model import LanguageModel
+    from clir.text.encoder import Encoder
+
+Features = dict[str, Floats]
+
+
+class Evidence(NamedTuple):
+    engines: Sequence[str]
+    traits: Features
+    """A number for each candidate. A trait is left out where its resource is missing."""
+    source_width: float
+    grams: Ngrams
+    """Those that some candidate holds."""
+    in_source: Floats
+
+    def only(self, kept: Sequence[int]) -> Evidence:
+        """As if the other engines had not been asked."""
+        held = self.grams.held[:, kept]
+        rows = held.any(axis=1)
+        grams = Ngrams(self.grams.key[rows], self.grams.order[rows], self.grams.repeated[rows], held[rows])
+        traits = {name: values[list(kept)] for name, values in self.traits.items()}
+        return Evidence([self.engines[at] for at in kept], traits, self.source_width, grams, self.in_source[rows])
+
+
+class Resources(NamedTuple):
+    lexicon: Source | None = None
+    language_model: LanguageModel | None = None
+    encoder: Encoder | None = None
+
+
+def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
+    """There is at least one candidate."""
+    source, candidates = contest
+    texts = [candidate.text for candidate in candidates]
+    traits = {
+        "length": np.log([(width(text) + 5) / (width(source) + 5) for text in texts]),
+        "own_score": np.array([0.5 if each.score is None else each.score for each in candidates]),
+        "familiarity": np.array([mean_log_frequency(words(text, pair.target) or [""], pair.target) for text in texts]),
+    }
+    if resources.lexicon and (translations := _translations(source, pair, resources.lexicon)):
+        traits["coverage"] = np.array([coverage(translations, set(terms(text, pair.target))) for text in texts])
+    if resources.language_model:
+        traits["fluency"] = np.array([fluency(text, pair.target, resources.language_model) for text in texts])
+    if resources.encoder and len(distinct := list(dict.fromkeys(texts))) > 1:
+        vectors = resources.encoder.encode([source, *distinct])
+        traits["meaning"] = (vectors[1:] @ vectors[0])[[distinct.index(text) for text in texts]].astype(float)
+    key, order, repeated, held = ngrams([*texts, source])
+    rows = held[:, :-1].any(axis=1)
+    grams = Ngrams(key[rows], order[rows], repeated[rows], held[rows, :-1])
+    return Evidence([each.engine for each in candidates], traits, width(source), grams, held[rows, -1])
+
+
+def _translations(source: str, pair: Pair, lexicon: Source) -> list[dict[str, float]]:
+    """For each word that the lexicon knows, the terms that would translate it, and how well."""
+    return [
+        {term: math.sqrt(entry.weight) for entry in reversed(entries) for term in entry.key.split()} | {word: 1.0}
+        for word in dict.fromkeys(terms(source, pair.source))
+        if (entries := lexicon.lookup(word, pair))
+    ]
+
+
+def coverage(translations: Sequence[Mapping[str, float]], used: set[str]) -> float:
+    """The share of the source's words that the candidate translates."""
+    found = (max(map(options.__getitem__, options.keys() & used), default=0) for options in translations)
+    return sum(found) / len(translations)
+
+
+def fluency(text: str, lang: str, model: LanguageModel) -> float:
+    """Mean log-probability of a token."""
+    from clir.corpus.tokenise import tokenise
+
+    return float(model.log_probabilities(tokenise(text, lang)).mean())

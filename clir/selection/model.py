@@ -1,0 +1,214 @@
+"""Strategy `learned`: the candidate that is expected to score best against a person's translation.
+
+This is the selector of Sumita, "Corpus-Centered Computation", section 5.2: automatic evaluation turned into a choice.
+There is no reference to evaluate against, so the engines' votes give each character n-gram a chance of being in one,
+and those chances give each candidate an expected chrF. A linear model adds what else is known.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from clir.selection.evidence import Evidence, Features
+from clir.selection.ngrams import Floats, chrf
+
+Weights = dict[str, float]
+
+WEAK_ENGINES = ("statistical", "example", "pattern", "apertium", "libretranslate")
+WEAK_RECORD = -0.15
+_VOTE_SHARPNESS = 10
+"""An engine that is 7 chrF behind another has half its vote."""
+
+
+class Phrasing(NamedTuple):
+    """How much more often than their votes suggest people use some n-grams, in log-odds. Keys are sorted."""
+
+    keys: NDArray[np.int64]
+    log_odds: Floats
+
+    def of(self, keys: NDArray[np.int64]) -> Floats:
+        if not len(self.keys):
+            return np.zeros(len(keys))
+        at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[at] == keys, self.log_odds[at], 0)
+
+
+class Model(BaseModel, frozen=True):
+    """Plain numbers. The defaults are the untrained selector: roughly what training finds on online services."""
+
+    examples: int = 0
+    records: Weights = {}
+    """Each engine's chrF less that of a strong engine, on a scale of 0 to 1."""
+    support: Weights = {
+        "bias": -2.2,
+        "order": -0.2,
+        "single": 0.55,
+        "share": 3.5,
+        "share^2": -0.8,
+        "share^4": 0.8,
+        "repeated": -0.2,
+        "few_voters": -0.4,
+    }
+    phrasing: dict[int, float] = {}
+    score: Weights = {
+        "expected_chrf": 0.9,
+        "record": 0.6,
+        "longer": -0.06,
+        "length": 0.03,
+        "coverage": 0.01,
+        "fluency": 0.003,
+        "meaning": 0.05,
+        "own_score": 0.1,
+    }
+    confidence: Weights = {
+        "bias": 0.56,
+        "alone": -0.04,
+        "agreement": 0.4,
+        "record": 1.0,
+        "coverage": 0.06,
+        "coverage_alone": 0.15,
+        "own_score": 0.2,
+        "shortness": -0.15,
+    }
+    gain: Weights = {"alone": 0.004, "doubt": 0.05, "record": -0.5, "coverage_alone": -0.02, "shortness": 0.035}
+    """The chrF that one more engine is expected to add."""
+    worthwhile_gain: float = 0.008
+    cascade: list[str] = []
+    """The order in which to ask engines."""
+
+    @cached_property
+    def phrasing_table(self) -> Phrasing:
+        keys = sorted(self.phrasing)
+        return Phrasing(np.array(keys, np.int64), np.array([self.phrasing[key] for key in keys]))
+
+    def record(self, engine: str) -> float:
+        return self.records.get(engine, WEAK_RECORD * engine.startswith(WEAK_ENGINES))
+
+
+def weigh(weights: Mapping[str, float], features: Features) -> Floats:
+    return np.array([weights.get(name, 0.0) for name in features]) @ np.array(list(features.values()))
+
+
+class Ballot(NamedTuple):
+    """The candidates for one text as voters."""
+
+    evidence: Evidence
+    records: Floats
+    votes: Floats
+    """They sum to 1."""
+    lengths: Floats
+    agreement: Floats
+    """Each candidate's mean chrF against the others, weighted by their votes."""
+
+
+def ballot(evidence: Evidence, model: Model) -> Ballot:
+    grams = evidence.grams
+    records = np.array([model.record(engine) for engine in evidence.engines])
+    votes = np.exp(_VOTE_SHARPNESS * records)
+    shared = grams.shared()
+    lengths = np.einsum("iio->io", shared)
+    others = votes * (1 - np.eye(len(votes)))
+    agreement = (chrf(shared, lengths[:, None], lengths[None]) * others).sum(axis=1) / (others.sum(axis=1) + 1e-12)
+    return Ballot(evidence, records, votes / votes.sum(), lengths, agreement)
+
+
+def support_features(voters: Ballot) -> Features:
+    """What tells, for each n-gram, whether a reference would hold it."""
+    grams = voters.evidence.grams
+    share, ones = grams.held @ voters.votes, np.ones(len(grams.key))
+    features = {
+        "bias": ones,
+        "order": grams.order * ones,
+        "single": (grams.order == 0) * ones,
+        "share": share,
+        "share^2": share * share,
+        "share^4": share**4,
+        "share*order": share * grams.order,
+        "repeated": grams.repeated * ones,
+        "in_source": voters.evidence.in_source,
+        "agreement": ones * (voters.agreement @ voters.votes - 0.6),
+        "few_voters": (1 - share) * (voters.votes @ voters.votes),
+    }
+    for engine, held, vote in zip(voters.evidence.engines, grams.held.T, voters.votes, strict=True):
+        features[f"vote:{engine}"] = (held - share) * vote * 3
+    return features
+
+
+def chance(log_odds: Floats) -> Floats:
+    return 1 / (1 + np.exp(-log_odds))
+
+
+def score_features(voters: Ballot, support: Floats, phrasing: Floats) -> Features:
+    """What tells the better candidate. `support` and `phrasing` are log-odds for each n-gram."""
+    evidence, lengths = voters.evidence, voters.lengths
+    grams = evidence.grams
+    expected_matches = grams.totals(grams.held * chance(support + phrasing)[:, None])
+    phrasings = grams.totals(grams.held * phrasing[:, None]) / np.maximum(lengths, 1)
+    log_length = np.log(lengths[:, 0] + 1)
+    excess = (log_length - _weighted_median(log_length, voters.votes)).clip(-0.5, 0.5)
+    features = {
+        "expected_chrf": chrf(expected_matches, lengths, voters.votes @ lengths),
+        "agreement": voters.agreement,
+        "record": voters.records,
+        "shorter": -excess.clip(max=0),
+        "longer": excess.clip(min=0),
+        "short_phrasing": phrasings[:, :2].mean(axis=1),
+        "long_phrasing": phrasings[:, 2:].mean(axis=1),
+        **evidence.traits,
+    }
+    for engine, is_it in zip(evidence.engines, np.eye(len(lengths)), strict=True):
+        features[f"engine:{engine}"] = is_it
+        features[f"own_score:{engine}"] = is_it * (evidence.traits["own_score"] - 0.5)
+    return features
+
+
+def _weighted_median(values: Floats, weights: Floats) -> float:
+    order = values.argsort()
+    return float(np.interp(0.5, weights[order].cumsum() - weights[order] / 2, values[order]))
+
+
+def scored(voters: Ballot, model: Model) -> Features:
+    """The features of each candidate, and its "score"."""
+    support = weigh(model.support, support_features(voters))
+    features = score_features(voters, support, model.phrasing_table.of(voters.evidence.grams.key))
+    return features | {"score": weigh(model.score, features)}
+
+
+def outlook_features(voters: Ballot, winner: int) -> Weights:
+    """What tells how good a winner is, and how much another engine would add. Zero stands for ordinary."""
+    traits = {name: float(values[winner]) for name, values in voters.evidence.traits.items()}
+    alone = len(voters.votes) == 1
+    others = 1 - voters.votes[winner]
+    disagreement = 0.0 if alone else 1 - voters.agreement[winner]
+    coverage = traits.get("coverage", 0.55) - 0.55
+    return {
+        "bias": 1.0,
+        "alone": float(alone),
+        "agreement": 0.0 if alone else min(2 * others, 1) * (0.35 - disagreement),
+        "doubt": disagreement / len(voters.votes) ** 2,
+        "record": voters.records[winner],
+        "coverage": coverage,
+        "coverage_alone": coverage * alone,
+        "fluency": (traits.get("fluency", -6) + 6) / 10,
+        "own_score": traits["own_score"] - 0.5,
+        "shortness": max(-traits["length"], 0),
+        "source_length": math.log((voters.evidence.source_width + 5) / 100) / 10,
+    }
+
+
+def predict(weights: Mapping[str, float], features: Mapping[str, float]) -> float:
+    return float(sum(weight * features.get(name, 0.0) for name, weight in weights.items()))
+
+
+def cascade_order(engines: Sequence[str], model: Model) -> list[str]:
+    """By record; engines that were trained together take their places in the order that served best."""
+    by_record = sorted(engines, key=lambda engine: -model.record(engine))
+    trained = (engine for engine in model.cascade if engine in engines)
+    return [next(trained) if engine in model.cascade else engine for engine in by_record]

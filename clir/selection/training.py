@@ -1,0 +1,256 @@
+"""Fitting the learned selector. Every fit is pulled towards the untrained weights, so few examples move it little."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clir.selection.choice import Example
+from clir.selection.evidence import Evidence, Features
+from clir.selection.model import (
+    Ballot,
+    Model,
+    Phrasing,
+    Weights,
+    ballot,
+    chance,
+    outlook_features,
+    predict,
+    score_features,
+    scored,
+    support_features,
+    weigh,
+)
+from clir.selection.ngrams import Floats, chrf, ngrams
+
+UNTRAINED = Model()
+_FOLDS = 8
+_SAMPLED_NGRAMS = 150_000
+_PHRASING_SIZE = 10_000
+_RECORD_PRIOR = 20
+"""In examples."""
+_REVIEW_PRIOR = 20
+_SUPPORT_PRIOR = 10.0
+_SCORE_PRIOR = 1.0
+_ENGINE_PRIOR = 30.0
+_TRAIT_SCALES = {"expected_chrf": 0.3, "familiarity": 10.0, "fluency": 10.0}
+_CASCADE_SHARE = 0.48
+"""Of the characters that asking every engine would send."""
+
+
+class Lesson(NamedTuple):
+    evidence: Evidence
+    in_reference: Floats
+    """For each n-gram."""
+    quality: Floats
+    """Each candidate's chrF."""
+
+
+def lesson(example: Example, evidence: Evidence) -> Lesson:
+    grams = ngrams([*(candidate.text for candidate in example.candidates), example.references[0]])
+    shared = grams.shared()
+    lengths = np.einsum("iio->io", shared)
+    in_reference = grams.held[grams.held[:, :-1].any(axis=1), -1]
+    return Lesson(evidence, in_reference, chrf(shared[-1, :-1], lengths[:-1], lengths[-1]))
+
+
+def fit_choice(lessons: Sequence[Lesson]) -> Model:
+    """Everything that decides the winner."""
+    lessons = [each for each in lessons if len(each.quality) > 1]
+    if not lessons:
+        return UNTRAINED
+    model = Model(records=_fit_records(lessons))
+    ballots = [ballot(each.evidence, model) for each in lessons]
+    support = _fit_support(lessons, ballots)
+    supports = [weigh(support, support_features(voters)) for voters in ballots]
+    phrasing, unseen = _fit_phrasing(lessons, supports)
+    features = list(map(score_features, ballots, supports, unseen))
+    return Model(
+        examples=len(lessons),
+        records=model.records,
+        support=support,
+        phrasing=dict(zip(phrasing.keys.tolist(), phrasing.log_odds.round(2).tolist(), strict=True)),
+        score=_fit_score(lessons, features),
+    )
+
+
+def _fit_records(lessons: Sequence[Lesson]) -> Weights:
+    """Engines are compared on the texts that they share, since one that abstains on hard texts would look too good."""
+    rows = [dict(zip(each.evidence.engines, np.eye(len(each.quality)), strict=True)) for each in lessons]
+    prior = {engine: UNTRAINED.record(engine) for row in rows for engine in row}
+    records = _within_contests(lessons, rows, prior, dict.fromkeys(prior, _RECORD_PRIOR))
+    shift = max(records.values()) - max(prior.values())
+    return {engine: record - shift for engine, record in records.items()}
+
+
+def _fit_support(lessons: Sequence[Lesson], ballots: Sequence[Ballot]) -> Weights:
+    """Logistic regression, by Newton's method, on an even sample of the n-grams."""
+    step = 3 + sum(len(each.in_reference) for each in lessons) // _SAMPLED_NGRAMS
+    names, x = _matrix([{name: v[::step].copy() for name, v in support_features(each).items()} for each in ballots])
+    y = np.concatenate([each.in_reference[::step] for each in lessons])
+    weights = prior = np.array([UNTRAINED.support.get(name, 0.0) for name in names])
+    for _ in range(8):
+        p = chance(x @ weights)
+        curvature = (x.T * (p * (1 - p))) @ x + _SUPPORT_PRIOR * np.eye(len(names))
+        change = np.linalg.solve(curvature, x.T @ (y - p) - _SUPPORT_PRIOR * (weights - prior))
+        weights = weights + change / max(1, abs(change).max())
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
+def _fit_phrasing(lessons: Sequence[Lesson], supports: Sequence[Floats]) -> tuple[Phrasing, list[Floats]]:
+    """The table, and each lesson's n-grams under a table that saw neither it nor its neighbours.
+
+    Weights fitted on a table that has seen the references would trust it far too much.
+    """
+    sizes = [len(support) for support in supports]
+    keys, which = np.unique(np.concatenate([each.evidence.grams.key for each in lessons]), return_inverse=True)
+    first = ~np.concatenate([each.evidence.grams.repeated for each in lessons])
+    p = chance(np.concatenate(supports))
+    surprise = np.concatenate([each.in_reference for each in lessons]) - p
+
+    def table(rows: Floats) -> Floats:
+        """One Newton step for each n-gram, kept where the evidence is strongest."""
+        total = np.bincount(which, rows * surprise, len(keys))
+        variance = np.bincount(which, rows * p * (1 - p), len(keys)) + 1
+        strength = abs(total) * (variance > 1.3) / np.sqrt(variance)
+        floor = np.sort(strength)[-_PHRASING_SIZE:][0]
+        return np.where(strength > floor, total / variance, 0)
+
+    fold = np.repeat(np.arange(len(lessons)) * _FOLDS // len(lessons), sizes)
+    unseen = np.zeros(len(which))
+    for number in range(_FOLDS):
+        unseen[fold == number] = table(1.0 * (first & (fold != number)))[which[fold == number]]
+    whole = table(1.0 * first)
+    return Phrasing(keys[whole != 0], whole[whole != 0]), np.split(unseen, np.cumsum(sizes)[:-1])
+
+
+def _fit_score(lessons: Sequence[Lesson], features: Sequence[Features]) -> Weights:
+    pull = {
+        name: _ENGINE_PRIOR if name.startswith("engine:") else _SCORE_PRIOR * _TRAIT_SCALES.get(name, 1) ** 2
+        for row in features
+        for name in row
+    }
+    return UNTRAINED.score | _within_contests(lessons, features, UNTRAINED.score, pull)
+
+
+def _within_contests(lessons: Sequence[Lesson], rows: Sequence[Features], prior: Weights, pull: Weights) -> Weights:
+    """Regress each candidate's lead over its rivals. Long texts count for more, as they do in a corpus's chrF."""
+    names, x = _matrix([{name: values - values.mean() for name, values in row.items()} for row in rows])
+    y = np.concatenate([each.quality - each.quality.mean() for each in lessons])
+    widths = np.concatenate([np.full(len(each.quality), each.evidence.source_width + 1) for each in lessons])
+    root = np.sqrt(widths / widths.mean())
+    return _ridge(names, x * root[:, None], y * root, prior, [pull[name] for name in names])
+
+
+def _matrix(rows: Sequence[Features]) -> tuple[list[str], Floats]:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    blanks = [np.zeros(len(next(iter(row.values())))) for row in rows]
+    columns = [
+        np.concatenate([row.get(name, blank) for row, blank in zip(rows, blanks, strict=True)]) for name in names
+    ]
+    return names, np.array(columns).T
+
+
+def _ridge(names: Sequence[str], x: Floats, y: Floats, prior: Mapping[str, float], pull: Sequence[float]) -> Weights:
+    start = np.array([prior.get(name, 0.0) for name in names])
+    weights = start + np.linalg.solve(x.T @ x + np.diag(pull), x.T @ (y - x @ start))
+    return dict(zip(names, weights.tolist(), strict=True))
+
+
+class _Step(NamedTuple):
+    """Where a cascade stands after asking one more engine."""
+
+    outlook: Weights
+    winner: int
+
+
+def fit_outlook(lessons: Sequence[Lesson], model: Model, chrf_scale: float) -> Model:
+    """Add the confidence and the cascade to a model, by replaying the cascade on every lesson."""
+    scores = [scored(ballot(each.evidence, model), model)["score"] for each in lessons]
+    order = _fit_order(lessons, scores)
+    replays = [_replay(each.evidence, order, model) for each in lessons]
+    qualities = [
+        (step.outlook, each.quality[step.winner] / chrf_scale)
+        for each, steps in zip(lessons, replays, strict=True)
+        for step in steps
+    ]
+    # The gain in the model's own score is the gain in chrF without its noise.
+    gains = [
+        (step.outlook, score[following.winner] - score[step.winner])
+        for score, steps in zip(scores, replays, strict=True)
+        for step, following in zip(steps, steps[1:], strict=False)
+    ]
+    fitted: dict[str, object] = {"confidence": _fit_linear(qualities, UNTRAINED.confidence), "cascade": order}
+    if len(gains) >= 50:
+        fitted["gain"] = gain = _fit_linear(gains, UNTRAINED.gain)
+        fitted["worthwhile_gain"] = _fit_threshold(lessons, replays, gain)
+    return model.model_copy(update=fitted)
+
+
+def _fit_order(lessons: Sequence[Lesson], scores: Sequence[Floats]) -> list[str]:
+    """Each next engine is the one that most improves on the best of those before it."""
+    rows = [dict(zip(each.evidence.engines, score, strict=True)) for each, score in zip(lessons, scores, strict=True)]
+    best = [min(row.values()) for row in rows]
+    order: list[str] = []
+    while True:
+        gains: Counter[str] = Counter()
+        for each, row, floor in zip(lessons, rows, best, strict=True):
+            gains.update({e: max(x - floor, 0) * each.evidence.source_width for e, x in row.items() if e not in order})
+        if not gains:
+            return order
+        order.append(gains.most_common(1)[0][0])
+        best = [max(floor, row.get(order[-1], floor)) for row, floor in zip(rows, best, strict=True)]
+
+
+def _replay(evidence: Evidence, order: Sequence[str], model: Model) -> list[_Step]:
+    asked = sorted(range(len(evidence.engines)), key=lambda at: order.index(evidence.engines[at]))
+    steps = []
+    for count in range(1, len(asked) + 1):
+        voters = ballot(evidence.only(asked[:count]), model)
+        winner = int(scored(voters, model)["score"].argmax()) if count > 1 else 0
+        steps.append(_Step(outlook_features(voters, winner), asked[winner]))
+    return steps
+
+
+def _fit_linear(samples: Sequence[tuple[Weights, float]], prior: Weights) -> Weights:
+    names = list(samples[0][0])
+    x, y = np.array([list(features.values()) for features, _ in samples]), np.array([y for _, y in samples])
+    return _ridge(names, x, y, prior, [10.0 if name in ("bias", "alone") else 0.5 for name in names])
+
+
+def _fit_threshold(lessons: Sequence[Lesson], replays: Sequence[Sequence[_Step]], gain: Weights) -> float:
+    """The least gain worth asking for, if the cascade is to send about half the characters."""
+    further = sorted(
+        (
+            (least, each.evidence.source_width)
+            for each, steps in zip(lessons, replays, strict=True)
+            for least in np.minimum.accumulate([predict(gain, step.outlook) for step in steps[:-1]])
+        ),
+        reverse=True,
+    )
+    gains, widths = np.array(further).T
+    first = sum(each.evidence.source_width for each in lessons)
+    spare = max(_CASCADE_SHARE * (first + widths.sum()) - first, widths.sum() / 3)  # two engines leave none spare
+    return float(gains[min(int(widths.cumsum().searchsorted(spare)), len(gains) - 1)])
+
+
+def blend(from_references: Model, from_reviews: Model) -> Model:
+    """The two in proportion to their examples.
+
+    Confidence stays with the references: an approved text is often a candidate itself, so it flatters them all.
+    """
+    if not from_reviews.examples:
+        return from_references
+    share = from_reviews.examples / (from_reviews.examples + from_references.examples + _REVIEW_PRIOR)
+    fields = dict(from_references)
+    for name in ("support", "phrasing", "score"):
+        old, new = getattr(from_references, name), getattr(from_reviews, name)
+        fields[name] = {key: (1 - share) * old.get(key, 0) + share * new.get(key, 0) for key in old | new}
+    fields["records"] = from_references.records | {
+        engine: (1 - share) * from_references.record(engine) + share * record
+        for engine, record in from_reviews.records.items()
+    }
+    return Model(**fields)
