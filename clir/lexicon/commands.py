@@ -11,7 +11,10 @@ from clir.console import pair_option, pass_app, say
 from clir.errors import NotFoundError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from clir.app import Clir
+    from clir.lexicon.exchange.unit import Unit
     from clir.text.languages import Pair
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -23,7 +26,10 @@ format_option = click.option(
 )
 
 
-def deliver(data: bytes, file: Path | None) -> None:
+def export_to(file: Path | None, form: str | None, units: Iterable[Unit]) -> None:
+    from clir.lexicon import exchange
+
+    data = exchange.written(units, form or exchange.format_of(str(file or "")) or "csv")
     if file and str(file) != "-":
         file.write_bytes(data)
     else:
@@ -94,14 +100,9 @@ def import_terms(app: Clir, paths: tuple[Path, ...], pair: Pair | None) -> None:
 @pass_app
 def export_terms(app: Clir, file: Path | None, pair: Pair | None, form: str | None) -> None:
     """Write the glossary to FILE, or to standard output."""
-    import io
+    from clir.lexicon.glossary_files import as_units
 
-    from clir.lexicon import exchange, glossary_files
-
-    out = io.BytesIO()
-    form = form or exchange.format_of(str(file or "")) or "csv"
-    glossary_files.export_terms(app.glossary.current().between(pair), out, form)
-    deliver(out.getvalue(), file)
+    export_to(file, form, as_units(app.glossary.current().between(pair)))
 
 
 @click.group()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import IO
 
 from clir import files
 from clir.errors import ClirError
@@ -37,6 +36,6 @@ def import_terms(glossary: Glossary, source: files.Source, name: str, pair: Pair
     return len(terms)
 
 
-def export_terms(terms: Iterable[Term], out: IO[bytes], form: str) -> None:
-    oldest_first = sorted(terms, key=lambda term: term.id)
-    exchange.write((Unit(t.pair, t.source, t.target, t.kind, t.note) for t in oldest_first), out, form)
+def as_units(terms: Iterable[Term]) -> list[Unit]:
+    """Oldest first, so that importing them restores their order."""
+    return [Unit(t.pair, t.source, t.target, t.kind, t.note) for t in sorted(terms, key=lambda term: term.id)]

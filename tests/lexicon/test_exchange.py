@@ -26,20 +26,14 @@ def read(data, name, pair=None, report=pytest.fail):
     return [unit._replace(line=0) for unit in exchange.read(stream, name, pair, report)]
 
 
-def written(units, form):
-    out = io.BytesIO()
-    exchange.write(units, out, form)
-    return out.getvalue()
-
-
 @pytest.mark.parametrize("form", exchange.FORMATS)
 def test_units_survive_a_round_trip(form):
-    assert read(written(UNITS, form), f"terms.{form}") == UNITS
+    assert read(exchange.written(UNITS, form), f"terms.{form}") == UNITS
 
 
 @given(st.text("=+-@'\" ,;aあ1.", min_size=1, max_size=6).map(str.strip).filter(bool), st.sampled_from(["csv", "tsv"]))
 def test_cells_stay_text_and_come_back(text, form):
-    data = written([Unit(JA_EN, text, text)], form)
+    data = exchange.written([Unit(JA_EN, text, text)], form)
     _, row = csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter="," if form == "csv" else "\t")
     assert row[0][0] not in "=+-@"
     assert not row[0].isdecimal()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
-from typing import IO
 
 from clir import files
 from clir.errors import ClirError
@@ -62,12 +62,14 @@ def pairs(source: files.Source, name: str, pair: Pair, report: Report) -> Iterat
             yield unit.source, unit.target
 
 
-def write(units: Iterable[Unit], out: IO[bytes], form: str) -> None:
+def written(units: Iterable[Unit], form: str) -> bytes:
     if form not in FORMATS:
         raise ClirError(f"can't write {form!r} files: use one of {', '.join(FORMATS)}")
+    out = io.BytesIO()
     if form in ("csv", "tsv"):
         tables.write(units, out, "," if form == "csv" else "\t")
     else:
         from clir.lexicon.exchange import writers
 
         writers.WRITERS[form](units).serialize(out)
+    return out.getvalue()

@@ -26,7 +26,7 @@ def _tmx(units: Iterable[Unit]) -> Any:
 
 
 def _xliff(units: Iterable[Unit]) -> Any:
-    store = xliff.xlifffile()
+    store: Any = xliff.xlifffile()
     for number, unit in enumerate(sorted(units, key=lambda unit: unit.pair), 1):
         if store.getfilenode(str(unit.pair)) is None:
             store.document.getroot().append(store.createfilenode(str(unit.pair), *unit.pair))
