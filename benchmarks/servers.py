@@ -75,7 +75,7 @@ def opensearch(heap: str = "384m", quick_start: bool = True) -> Iterator[str]:
             "OPENSEARCH_JAVA_OPTS": f"-Xms{heap} -Xmx{heap}" + " -XX:TieredStopAtLevel=1" * quick_start,
         }
         command = [
-            program / "bin/opensearch",
+            f"{program}/bin/opensearch",
             "-Ediscovery.type=single-node",
             "-Enetwork.host=127.0.0.1",
             f"-Ehttp.port={port}",
@@ -90,7 +90,7 @@ def opensearch(heap: str = "384m", quick_start: bool = True) -> Iterator[str]:
 @contextmanager
 def valkey() -> Iterator[str]:
     programs, port, password = install("valkey-server") / "bin", free_port(), secrets.token_hex(8)
-    command = [programs / "valkey-server", "--bind", "127.0.0.1", "--port", str(port), "--requirepass", password]
+    command = [f"{programs}/valkey-server", "--bind", "127.0.0.1", "--port", str(port), "--requirepass", password]
     with _folder() as home:
         _hand_over(home)
         with _running([*command, "--save", "", "--databases", "256"], home, lambda: listens(port)):
@@ -105,11 +105,11 @@ def postgresql(durable: bool = False) -> Iterator[str]:
         (home / "password").write_text(password)
         _hand_over(home)
         options = ["--username=clir", "--pwfile=password", "--auth=password", "--encoding=UTF8", "--no-locale"]
-        create = [str(programs / "initdb"), "--no-sync", *options, "data"]
+        create = [f"{programs}/initdb", "--no-sync", *options, "data"]
         subprocess.run(create, cwd=home, check=True, stdout=subprocess.DEVNULL, **UNPRIVILEGED)
-        command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        command = [f"{programs}/postgres", "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
         command += ["--max_connections=300", f"--fsync={durable}"]
-        probe = [str(programs / "pg_isready"), "--quiet", "-h", "127.0.0.1", "-p", port]
+        probe = [f"{programs}/pg_isready", "--quiet", "-h", "127.0.0.1", "-p", port]
         with _running(command, home, lambda: subprocess.run(probe).returncode == 0, stop=signal.SIGQUIT):
             yield f"postgresql://clir:{password}@127.0.0.1:{port}/postgres"
 
@@ -140,7 +140,7 @@ def _hand_over(home: Path) -> None:
 
 @contextmanager
 def _running(
-    command: Sequence[str | Path],
+    command: Sequence[str],
     home: Path,
     ready: Callable[[], bool],
     environment: Mapping[str, str] = {},

@@ -152,18 +152,3 @@ def test_another_kind_of_server_and_a_missing_extra_are_named(proxy, monkeypatch
     monkeypatch.setitem(sys.modules, "opensearchpy", None)
     with pytest.raises(ClirError, match=r"pip install '\.\[opensearch\]'"):
         connect(proxy.url)
-
-
-@both_clients
-def test_a_scan_gives_every_hit_once_or_fails(proxy, search_prefix, disguise):
-    proxy.disguise, index = disguise, f"{search_prefix}.existing"
-    client = connect(proxy.url)
-    client.call("bulk", index=index, refresh=True, body=[line for n in range(7) for line in ({"index": {}}, {"n": n})])
-    hits = client.scan(index, page=3)
-    first, proxy.reject = next(hits), 1
-    assert sorted(hit["_source"]["n"] for hit in [first, *hits]) == list(range(7))
-    proxy.rewrite = lambda path, reply: reply | {"_shards": {"failed": int(path.endswith("/scroll"))}}
-    with pytest.raises(UnavailableError, match="a part of the index"):
-        list(client.scan(index, page=3))
-    with pytest.raises(UnavailableError, match="no such index"):
-        list(client.scan(f"{search_prefix}.missing"))

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import logging
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -18,7 +17,6 @@ from clir.errors import ClirError, UnavailableError
 
 _GREETING_SECONDS = 5
 _CONNECTIONS = 32
-_SCROLL_LIFE = "10m"
 _HINTS = {401: "check the user name and password, or the API key", 403: "the account lacks a privilege"}
 
 
@@ -72,17 +70,6 @@ class Client:
         """
         send = self._elasticsearch if self.opensearch_version is None else self._opensearch
         return retrying(attempts, (429,))(send, method, seconds, arguments)
-
-    def scan(self, index: str, page: int = 500) -> Iterator[dict[str, Any]]:
-        """Every hit of an index, with its `_id` and `_source`. A page that is incomplete is an error."""
-        reply = self.call("search", index=index, scroll=_SCROLL_LIFE, body={"size": page, "sort": ["_doc"]})
-        try:
-            while hits := complete(self.address, reply)["hits"]["hits"]:
-                yield from hits
-                reply = self.call("scroll", body={"scroll_id": reply["_scroll_id"], "scroll": _SCROLL_LIFE})
-        finally:
-            with suppress(ServerError, KeyError):  # it expires by itself, and a pattern that matches nothing has none
-                self.call("clear_scroll", body={"scroll_id": [reply["_scroll_id"]]}, seconds=_GREETING_SECONDS)
 
     def _elasticsearch(self, method: str, seconds: float, arguments: Mapping[str, Any]) -> Any:
         import elasticsearch
