@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 import regex
 
-from clir.text.analysis import _cut
+from clir.text.analysis import cut
 from clir.text.languages import UNSPACED
 
 JOINER = "￭"
@@ -53,7 +53,7 @@ def split(text: str, lang: str) -> list[str]:
     if not (text.isascii() and text.isprintable()):
         text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'")
     eliding = lang in _ELIDING
-    return [token for piece in _cut(text, lang) for token in _split_piece(piece, eliding)]
+    return [token for piece in cut(text, lang) for token in _split_piece(piece, eliding)]
 
 
 def tokenise(text: str, lang: str) -> list[str]:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 import sqlalchemy as sa
+from filelock import FileLock, Timeout
 from sqlalchemy.dialects import postgresql, sqlite
 
 from clir.errors import ClirError, UnavailableError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 120
-_MIGRATION_LOCK = 0x636C6972
 
 
 class Database:
@@ -57,6 +58,22 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    @contextmanager
+    def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
+        """One holder among all processes that share this database; a holder's death frees it. Yields whether held."""
+        if self.embedded:
+            lock = FileLock(f"{self.engine.url.database}.{name}.lock")
+            with suppress(Timeout):
+                lock.acquire(blocking=wait)
+            try:
+                yield lock.is_locked
+            finally:
+                lock.release()
+        else:
+            take = sa.func.pg_advisory_xact_lock if wait else sa.func.pg_try_advisory_xact_lock
+            with self.write() as connection:
+                yield connection.scalar(sa.select(take(zlib.crc32(name.encode())))) is not False
+
     def _migrate(self) -> None:
         known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
         with self.read() as connection:
@@ -69,9 +86,7 @@ class Database:
         from alembic import command
         from alembic.config import Config
 
-        with self.write() as connection:
-            if not self.embedded:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+        with self.lock("schema"), self.write() as connection:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")

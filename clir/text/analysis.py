@@ -41,6 +41,7 @@ class Token(NamedTuple):
     stop: bool
     parts: tuple[str, ...]
     reading: str
+    is_name: bool
 
 
 class Analysed(NamedTuple):
@@ -91,7 +92,7 @@ class _Pieces(dict[str, _Piece]):
 _pieces_of = functools.cache(_Pieces)
 
 
-def _cut(text: str, lang: str) -> list[str]:
+def cut(text: str, lang: str) -> list[str]:
     """Pieces in order. Japanese and Chinese are segmented wherever they occur, whatever the text's language."""
     if text.isascii() or not _HAS_CJK.search(text):
         return text.split()
@@ -112,7 +113,7 @@ def _cut(text: str, lang: str) -> list[str]:
 
 
 def _pieces(normalised: str, lang: str) -> list[_Piece]:
-    return list(map(_pieces_of(lang).__getitem__, _cut(normalised, lang)))
+    return list(map(_pieces_of(lang).__getitem__, cut(normalised, lang)))
 
 
 def joined_readings(readings: Sequence[str]) -> Iterator[tuple[int, int, str]]:
@@ -145,6 +146,11 @@ def terms(text: str, lang: str) -> list[str]:
     return "".join(map(_terms, _pieces(normalise(text), lang))).split()
 
 
+def term_of(word: str, lang: str) -> str:
+    """The term of one of `Analysed.words`, in a language that is written with spaces; empty for a stop word."""
+    return _pieces_of(lang)[word].terms[:-1]
+
+
 def words(text: str, lang: str) -> list[str]:
     """Case-folded words as written, stop words included and punctuation left out."""
     return "".join(map(_words, _pieces(normalise(text), lang))).split()
@@ -157,9 +163,9 @@ def tokens(text: str, lang: str) -> list[Token]:
     at = 0
     for piece in _pieces(normalised, lang):
         at = normalised.index(piece.surface, at)
-        for offset, word, stem, stop, parts, reading in piece.found:
-            first = at + offset
-            found.append(Token(starts[first], ends[first + len(word) - 1], word, stem, stop, parts, reading))
+        for word in piece.found:
+            first = at + word.start
+            found.append(Token(starts[first], ends[first + len(word.text) - 1], *word[1:]))
         at += len(piece.surface)
     return found
 

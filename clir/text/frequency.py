@@ -20,7 +20,9 @@ def frequencies(lang: str, size: Literal["small", "best"] = "small") -> Mapping[
 
 
 def is_word(word: str, lang: str) -> bool:
-    return word in frequencies(lang) or word in frequencies(lang, "best")
+    """Without a list for the language, any run of letters passes."""
+    common = frequencies(lang)
+    return word in common or word in frequencies(lang, "best") if common else word.isalpha()
 
 
 def split_compound(word: str, lang: str, shortest: int) -> tuple[str, ...]:

@@ -45,6 +45,7 @@ class Word(NamedTuple):
     """Further index terms: the parts of a compound, or a hyphenated word written as one."""
     reading: str = ""
     """The folded romaji of a Japanese noun."""
+    is_name: bool = False
 
 
 def script(text: str) -> str | None:
@@ -103,6 +104,7 @@ def japanese_word(line: str) -> Iterator[Word]:
     elif morpheme.tag.startswith(("名詞", "接頭詞", "記号")):
         base = morpheme.base[:LONGEST_WORD]
         reading = romaji.fold(romaji.romanise(morpheme.reading)) if not japanese.KATAKANA.match(surface) else ""
-        yield Word(0, surface, japanese.term(base), False, tuple(map(japanese.term, japanese.parts(base))), reading)
+        parts = tuple(map(japanese.term, japanese.parts(base)))
+        yield Word(0, surface, japanese.term(base), False, parts, reading, "固有名詞" in morpheme.tag)
     else:
         yield Word(0, surface, japanese.term(morpheme.base[:LONGEST_WORD], noun=False))

@@ -74,6 +74,7 @@ passages = Table(
     Column("translated", Text, nullable=False, server_default=""),
     Column("encoder", String, nullable=False, server_default=""),
     Column("vectors", LargeBinary),
+    Column("words", Text, nullable=False),
 )
 
 term_counts = Table(
@@ -108,5 +109,6 @@ index_changes = Table(
     Column("id", Id, primary_key=True),
     Column("urgent", Boolean, nullable=False),
     Column("documents", JSON, nullable=False),
+    Column("languages", JSON, nullable=False),  # whose indexes may hold old records of them
     sqlite_autoincrement=True,
 )

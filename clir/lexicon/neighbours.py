@@ -1,0 +1,59 @@
+"""The collection's own words that lie nearest to a query word under the encoder: a lexicon that needs no data."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from clir.lexicon.base import Entry
+from clir.text.encoder import Vectors, unpack
+
+NEAREST = 12
+
+
+class Neighbours:
+    def __init__(self) -> None:
+        self._rows: dict[str, int] = {}
+        self._entries: list[tuple[str, str]] = []
+        self._unread: list[tuple[Sequence[str], Sequence[str], bytes]] = []
+        self._matrix: Vectors = np.empty((0, 0), np.float32)
+        self._lock = threading.Lock()
+
+    def __bool__(self) -> bool:
+        return bool(self._entries or self._unread)
+
+    def extend(self, terms: Sequence[str], words: Sequence[str], packed: bytes) -> None:
+        """The vectors are those of the first words."""
+        if packed:
+            self._unread.append((terms, words, packed))
+
+    def _vectors(self, size: int) -> Vectors:
+        with self._lock:
+            blocks = [self._matrix.reshape(-1, size)]
+            while self._unread:
+                terms, words, packed = self._unread.pop(0)
+                vectors = unpack(packed, size)
+                new = [n for n in range(len(vectors)) if terms[n] not in self._rows]
+                self._rows.update((terms[n], row) for row, n in enumerate(new, len(self._entries)))
+                self._entries += [(words[n], terms[n]) for n in new]
+                blocks.append(vectors[new])
+            if len(blocks) > 1:
+                self._matrix = np.concatenate(blocks)
+            return self._matrix
+
+    def nearest(self, words: Vectors) -> list[list[Entry]]:
+        """For each word, its neighbours with their cosines as weights."""
+        cosines = words @ self._vectors(words.shape[1]).T
+        count = min(NEAREST, cosines.shape[1])
+        found = []
+        for row, columns in zip(cosines, np.argpartition(cosines, -count)[:, -count:], strict=True):
+            ranked = sorted(zip(row[columns].tolist(), columns.tolist(), strict=True), reverse=True)
+            found.append([Entry(*self._entries[column], cosine) for cosine, column in ranked])
+        return found
+
+    def cosines(self, terms: Sequence[str], vector: Vectors) -> dict[str, float]:
+        matrix = self._vectors(len(vector))
+        known = {term: row for term in terms if (row := self._rows.get(term, len(matrix))) < len(matrix)}
+        return dict(zip(known, (matrix[list(known.values())] @ vector).tolist(), strict=True))

@@ -1,0 +1,122 @@
+"""One list from every language's candidates."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import sqlalchemy as sa
+
+from clir.documents.passages import document_of
+from clir.search import rescore
+from clir.search.plan import Plan
+from clir.search.retrieve import Candidate, Retrieved
+from clir.search.weights import Weights
+from clir.store.tables.documents import passages
+from clir.text.encoder import Vectors
+
+_FROM_EACH_LANGUAGE = 10
+_p = passages.c
+_STORED = sa.select(_p.id, _p.lang, _p.terms, _p.extras, _p.translated, _p.encoder, _p.vectors).where(
+    _p.id.in_(sa.bindparam("ids", expanding=True))
+)
+
+
+class Stored(NamedTuple):
+    id: int
+    lang: str
+    terms: str
+    extras: str
+    translated: str
+    encoder: str
+    vectors: bytes | None
+
+
+class Ranked(NamedTuple):
+    score: float
+    lang: str
+    passage: int
+    """The document's best."""
+    matches: rescore.Floats | None = None
+    cosines: rescore.Floats | None = None
+
+
+class Meaning(NamedTuple):
+    vector: Vectors
+    encoder: str
+
+
+def language_scale(lang: str, query_lang: str, weights: Weights) -> float:
+    """Translation loses some matches, which would let the query's own language crowd out the rest."""
+    return 1.0 if lang == query_lang else weights.across
+
+
+def rank(
+    connection: sa.Connection,
+    found: Retrieved,
+    plans: Mapping[str, Plan],
+    query_lang: str,
+    meaning: Meaning | None,
+    weights: Weights,
+) -> list[Ranked]:
+    """The head of the list is scored again; the rest follows in the back end's order, so that pages are stable."""
+    by_language = defaultdict(list)
+    for row in connection.execute(_STORED, {"ids": _head(found, weights.depth)}).all():
+        if row[1] in plans:
+            by_language[row[1]].append(Stored(*row))
+    best: dict[int, Ranked] = {}
+    for one in sorted(_scored(by_language, plans, query_lang, meaning, weights), key=lambda r: (-r.score, r.passage)):
+        best.setdefault(document_of(one.passage), one)
+    tail = [candidate for candidate in found.documents if document_of(candidate.passage) not in best]
+    lowest = min((one.score for one in best.values()), default=1.0)
+    scale = 0.99 * lowest / (tail[0].score or 1) if tail else 0
+    return [*best.values(), *(Ranked(score * scale, lang, passage) for score, lang, passage in tail)]
+
+
+def _head(found: Retrieved, depth: int) -> list[int]:
+    chosen = set()
+    candidates: Sequence[Candidate]
+    for candidates in (found.documents, sorted(found.passages, reverse=True)):
+        taken: Counter[str] = Counter()
+        for n, candidate in enumerate(candidates):
+            taken[candidate.lang] += 1
+            if n < depth or taken[candidate.lang] <= _FROM_EACH_LANGUAGE:
+                chosen.add(candidate.passage)
+    return sorted(chosen)
+
+
+def _scored(
+    by_language: Mapping[str, Sequence[Stored]],
+    plans: Mapping[str, Plan],
+    query_lang: str,
+    meaning: Meaning | None,
+    weights: Weights,
+) -> list[Ranked]:
+    rows = [row for group in by_language.values() for row in group]
+    if not rows:
+        return []
+    total = sum(plan.counts.passages for plan in plans.values())
+    words: list[rescore.Floats] = []
+    matches: list[Any] = []
+    for lang, group in by_language.items():
+        lexical = rescore.lexical(plans[lang], group, total, weights)
+        words.append((lexical.score + weights.window * lexical.window) * language_scale(lang, query_lang, weights))
+        matches += list(lexical.matches)
+    cosines = np.full((len(rows), 2), np.nan)
+    if meaning:
+        cosines = rescore.cosines([r.vectors if r.encoder == meaning.encoder else None for r in rows], meaning.vector)
+    bias = weights.same_language_cosine * np.array([[row.lang == query_lang] for row in rows])
+    scores = rescore.fuse(np.concatenate(words), cosines - bias, _share_of_names(plans), weights)
+    return [
+        Ranked(score, row.lang, row.id, *details)
+        for score, row, *details in zip(scores.tolist(), rows, matches, cosines, strict=True)
+    ]
+
+
+def _share_of_names(plans: Mapping[str, Plan]) -> float:
+    """How much of the query's weight lies in words that are matched by their sound."""
+    groups = [group for plan in plans.values() for group in plan.groups if group.alternatives]
+    names = [group for group in groups if group.word.is_name or group.alternatives[0].source in ("name", "reading")]
+    return sum(group.idf * group.weight for group in names) / (sum(g.idf * g.weight for g in groups) or 1)

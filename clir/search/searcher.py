@@ -1,0 +1,163 @@
+"""A search from end to end: parse, translate, retrieve, re-score, present."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from clir.errors import NotFoundError, UnavailableError
+from clir.search import present, ranking, syntax
+from clir.search.backends.base import Request, Term
+from clir.search.constraints import ask
+from clir.search.model import Results, Search
+from clir.search.plan import Plan, with_shared_idf
+from clir.search.planner import Planner
+from clir.search.query import Query
+from clir.search.records import index_name
+from clir.search.retrieve import Retrieved, retrieve
+from clir.search.vocabulary import Snapshot
+from clir.search.weights import Weights
+from clir.store import state
+from clir.store.tables.documents import index_changes
+from clir.text.detect import detect
+from clir.text.languages import Pair
+from clir.translation.model import Translation
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+NO_ENCODER = "The sentence encoder is not available, so results are ranked by their words alone."
+LATE = "The translation engines did not answer in time, so the query was translated word by word."
+
+
+@dataclass(slots=True)
+class Ranking:
+    """A search's outcome before anything is read for display."""
+
+    parsed: syntax.Parsed
+    lang: str
+    plans: Mapping[str, Plan]
+    translations: Mapping[str, Translation]
+    found: Retrieved
+    ranked: Sequence[ranking.Ranked]
+    collections: Mapping[str, int]
+    notices: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Searcher:
+    app: Clir
+    weights: Weights = field(default_factory=Weights)
+
+    def search(self, search: Search) -> Results:
+        outcome = self.rank(search)
+        readable = self.app.settings.reading_languages
+        reading = search.reading or (outcome.lang if outcome.lang in readable else readable[0])
+        page = outcome.ranked[search.limit * (search.page - 1) : search.limit * search.page]
+        phrases = [clause.text for clause in outcome.parsed.required if clause.quoted]
+        if not any(plan.groups for plan in outcome.plans.values()):
+            phrases.append(outcome.parsed.text)
+        with self.app.db.read() as connection:
+            hits = present.hits(connection, page, outcome.plans, phrases, reading, search.explain)
+        translations = [
+            present.query_translation(plan, outcome.translations.get(lang))
+            for lang, plan in outcome.plans.items()
+            if search.translate and lang != outcome.lang
+        ]
+        facets = _facets(outcome.found.facets, outcome.collections)
+        return Results(
+            search.query, outcome.lang, reading, outcome.found.total, outcome.notices, translations, hits, facets
+        )
+
+    def rank(self, search: Search) -> Ranking:
+        app, weights = self.app, self.weights
+        parsed = syntax.parse(search.query, search.syntax)
+        with app.db.read() as connection:
+            revisions = state.get_all(connection)
+        snapshot = app.vocabulary.snapshot(revisions)
+        among = _collections(snapshot, search, parsed)
+        wanted = parsed.languages or search.filters.get("lang")
+        counts = {lang: one for lang, one in snapshot.counts(among).items() if not wanted or lang in wanted}
+        languages = list(dict.fromkeys([*app.settings.languages, *counts]))
+        query = Query.of(parsed.text, search.lang or detect(parsed.text, languages, search.prior))
+
+        notices: list[str] = []
+        meaning = self._meaning(query, notices) if counts else None
+        translations = self._translations(query, list(counts), search, notices)
+        planner = Planner(app, search, weights, revisions)
+        vector = meaning.vector if meaning else None
+        plans = with_shared_idf(
+            [planner.plan(query, to, one, vector, translations.get(to)) for to, one in counts.items()]
+        )
+
+        passages = sum(plan.counts.passages for plan in plans)
+        asks = [one for plan in plans if (one := ask(planner, plan, parsed, query, among, passages))]
+        generation = revisions.get("index", "")
+        limit = max(weights.depth, search.limit * search.page)
+        found = retrieve(
+            app.index, generation, asks, limit, weights.depth, facets=search.facets, newest_first=search.newest_first
+        )
+        self._check_index(generation, [one.plan.lang for one in asks if not found.has(one.plan.lang)])
+
+        by_language = {plan.lang: plan for plan in plans}
+        if search.newest_first or not query.words:
+            ranked = [ranking.Ranked(*candidate) for candidate in found.documents]
+        else:
+            with app.db.read() as connection:
+                ranked = ranking.rank(connection, found, by_language, query.lang, meaning, weights)
+        return Ranking(parsed, query.lang, by_language, translations, found, ranked, snapshot.collections, notices)
+
+    def hit_counts(self, phrases: Sequence[tuple[str, ...]], lang: str) -> list[int]:
+        """How many documents have each sequence of words as written."""
+        with self.app.db.read() as connection:
+            index = index_name(state.get(connection, "index"), lang)
+        replies = self.app.index.search([Request(index, Term("words", phrase), count=True) for phrase in phrases])
+        return [reply.count for reply in replies]
+
+    def _meaning(self, query: Query, notices: list[str]) -> ranking.Meaning | None:
+        if encoder := self.app.encoder:
+            return ranking.Meaning(encoder.encode([query.text])[0], encoder.signature)
+        if self.app.wants_encoder:
+            notices.append(NO_ENCODER)
+        return None
+
+    def _translations(
+        self, query: Query, targets: list[str], search: Search, notices: list[str]
+    ) -> dict[str, Translation]:
+        pairs = [Pair(query.lang, to) for to in targets if to != query.lang and search.translate and query.words]
+        found, late = self.app.query_translator.translate(query.text.strip(), pairs, search.patient, search.paid)
+        if late:
+            notices.append(LATE)
+        return found
+
+    def _check_index(self, generation: str, silent: Sequence[str]) -> None:
+        """An index that has gone must not pass for one without a match."""
+        if silent and not {index_name(generation, lang) for lang in silent} <= set(self.app.index.indexes()):
+            with self.app.db.read() as connection:
+                on_its_way = connection.scalar(sa.select(index_changes.c.id).limit(1))
+                if not on_its_way and state.get(connection, "index") == generation:
+                    raise UnavailableError("the search index is missing: run `clir reindex` to rebuild it")
+
+
+def _collections(snapshot: Snapshot, search: Search, parsed: syntax.Parsed) -> frozenset[int] | None:
+    """The ids to search; None for all. A collection that the caller may not see is one that does not exist."""
+    allowed = {name: n for name, n in snapshot.collections.items() if search.visible is None or n in search.visible}
+    if unknown := [name for name in search.collections if name not in allowed]:
+        raise NotFoundError(f"there is no collection {unknown[0][:100]!r}")
+    for names in filter(None, (search.collections, parsed.collections)):
+        allowed = {name: n for name, n in allowed.items() if name in names}
+    return None if len(allowed) == len(snapshot.collections) and search.visible is None else frozenset(allowed.values())
+
+
+def _facets(tags: Mapping[str, int], collections: Mapping[str, int]) -> dict[str, dict[str, int]]:
+    names = {str(number): name for name, number in collections.items()}
+    facets: dict[str, dict[str, int]] = defaultdict(dict)
+    for tag, count in sorted(tags.items(), key=lambda item: (-item[1], item[0])):
+        facet, _, value = tag.partition(":")
+        if count:
+            facets[facet][names.get(value, value) if facet == "collection" else value] = count
+    return dict(facets)

@@ -1,0 +1,84 @@
+"""Query syntax: "phrases", +required, -excluded, lang: and collection:. Anything broken is plain words."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from clir.errors import ClirError
+from clir.text.languages import language_code
+from clir.text.normalise import normalise
+
+LONGEST_QUERY = 20_000
+"""Characters: room for a patent's claims."""
+_MOST_CLAUSES = 32
+
+_PLAIN = str.maketrans("“”„«»＂＋－−：", '""""""+--:')
+_CLAUSE = re.compile(
+    r"""(?<!\S)(?P<filter>lang|collection):(?:"(?P<quoted>[^"]+)"|(?P<value>[^\s"]+))
+      | (?P<sign>(?<!\S)[+-])?"(?P<phrase>[^"]*[^\s"][^"]*)"
+      | (?<!\S)(?P<word_sign>\+|-(?!\d))(?P<word>[\w.][^\s"]*)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+class Clause(NamedTuple):
+    text: str
+    quoted: bool
+    start: int = 0
+    """Its offset in `Parsed.text`, unless it is excluded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    text: str
+    """What is looked for, without the syntax."""
+    required: tuple[Clause, ...] = ()
+    excluded: tuple[Clause, ...] = ()
+    languages: tuple[str, ...] = ()
+    collections: tuple[str, ...] = ()
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def parse(query: str, operators: bool = True) -> Parsed:
+    if len(query) > LONGEST_QUERY:
+        raise ClirError(f"the query is longer than {LONGEST_QUERY:,} characters")
+    query = printable(query)
+    if not query.strip():
+        raise ClirError("the query is empty")
+    if not operators:
+        return Parsed(query)
+    text = ""
+    required, excluded, languages, collections = [], [], [], []
+    at = 0
+    for match in list(_CLAUSE.finditer(query.translate(_PLAIN)))[:_MOST_CLAUSES]:
+        text += query[at : match.start()]
+        at = match.end()
+        content = query[slice(*match.span(match.lastgroup or 0))]
+        if not match["filter"]:
+            clause = Clause(content, quoted=bool(match["phrase"]), start=len(text) + 1)
+            if "-" in (match["sign"], match["word_sign"]):
+                excluded.append(clause)
+            else:
+                required.append(clause)
+                text += f" {content} "
+        elif match["filter"].lower() == "collection":
+            collections.append(content)
+        elif code := _language(content):
+            languages.append(code)
+        else:
+            text += match[0]
+    return Parsed(text + query[at:], tuple(required), tuple(excluded), tuple(languages), tuple(collections))
+
+
+def _language(written: str) -> str | None:
+    with suppress(ClirError):
+        return language_code(normalise(written))
+    return None

@@ -1,0 +1,55 @@
+"""The one set of weights that serves every collection. docs/ranking.md says how they were chosen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    # How much each source's best proposal counts.
+    itself: float = 1.0
+    dictionary: float = 1.0
+    corpus: float = 1.0
+    phrase: float = 1.5
+    name: float = 0.6
+    reading: float = 0.8
+    reading_of_known_word: float = 0.15
+    cognate: float = 1.0
+    neighbour: float = 0.8
+    neighbour_of_known_word: float = 0.4
+    engine: float = 0.7
+    translated: float = 0.5
+
+    # How proposals fade with their similarity.
+    cognate_floor: float = 0.7
+    cognate_sharpness: float = 12.0
+    neighbour_floor: float = 0.4
+    neighbour_sure: float = 0.7
+    neighbour_sharpness: float = 12.0
+
+    # Mixing a word's alternatives.
+    commonness: float = 0.15
+    context: float = 1.5
+    phrase_member: float = 0.25
+    sure: float = 0.5
+    root: float = 0.5
+    least: float = 0.08
+    most: int = 8
+
+    # Words that are not the query's own.
+    part: float = 0.25
+    part_of_unknown_word: float = 0.7
+    engine_word: float = 0.25
+
+    # Scoring.
+    k1: float = 0.9
+    b: float = 0.5
+    other_alternatives: float = 0.1
+    across: float = 1.15
+    depth: int = 100
+    window: float = 0.3
+    document_cosine: float = 0.6
+    sentence_cosine: float = 0.6
+    names_discount: float = 0.7
+    same_language_cosine: float = 0.05

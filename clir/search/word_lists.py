@@ -1,0 +1,70 @@
+"""The words that occur in the documents: a readable spelling of each term, and vectors for those that are real words.
+
+Each write appends a list of the words that it was the first to meet.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from clir.store import state
+from clir.store.database import Database
+from clir.store.tables.documents import word_lists
+from clir.text import analysis
+from clir.text.encoder import Encoder, pack
+from clir.text.frequency import is_word
+from clir.text.languages import UNSPACED
+
+_WORDS_AT_ONCE = 2_000
+_c = word_lists.c
+
+
+def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container[str]) -> dict[str, str]:
+    """For each term that is not known yet, the way that these passages most often write it."""
+    terms = set("".join(row["terms"] for row in passages).split())
+    found = {term: term for term in sorted(terms) if term not in known and term.isalpha()}
+    if found and lang not in UNSPACED:
+        written = Counter("".join(row["words"] for row in passages).split())
+        for word, _ in reversed(written.most_common()):
+            if (term := analysis.term_of(word, lang)) in found:
+                found[term] = word
+    return found
+
+
+def store_words(connection: sa.Connection, new: Mapping[str, Mapping[str, str]]) -> None:
+    for lang, spelt in new.items():
+        terms, words = list(spelt), list(spelt.values())
+        for start in range(0, len(terms), _WORDS_AT_ONCE):
+            part = slice(start, start + _WORDS_AT_ONCE)
+            row = {"lang": lang, "encoder": "", "terms": " ".join(terms[part]), "words": " ".join(words[part])}
+            connection.execute(word_lists.insert(), row)
+        if terms:
+            state.revise(connection, "words")
+
+
+def encode_new_words(db: Database, encoder: Encoder) -> None:
+    """Give vectors to the lists that have none from this encoder. The words that get one move to the front."""
+    due = sa.select(_c.id, _c.lang, _c.terms, _c.words).where(_c.encoder != encoder.signature)
+    while True:
+        with db.read() as connection:  # workers that do this at once mostly pick different lists
+            row = connection.execute(due.order_by(sa.func.random()).limit(1)).first()
+        if row is None:
+            return
+        real = [len(word.encode()) > 2 and is_word(word, row.lang) for word in row.words.split()]
+        ordered = sorted(zip(real, row.terms.split(), row.words.split(), strict=True), reverse=True)
+        vectors = encoder.encode_words([word for is_real, _, word in ordered if is_real], row.lang)
+        encoded = {
+            "lang": row.lang,
+            "encoder": encoder.signature,
+            "terms": " ".join(term for _, term, _ in ordered),
+            "words": " ".join(word for _, _, word in ordered),
+            "vectors": pack(vectors),
+        }
+        with db.write() as connection:
+            if connection.execute(word_lists.delete().where(_c.id == row.id)).rowcount:
+                connection.execute(word_lists.insert(), encoded)
+                state.revise(connection, "words")

@@ -1,0 +1,134 @@
+"""The multilingual sentence encoder, on ONNX Runtime."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clir import hub
+from clir.text.frequency import frequencies
+
+if TYPE_CHECKING:
+    from clir.settings import Settings
+
+Vectors = NDArray[np.float32]
+
+LONGEST_INPUT = 128
+"""Tokens; the rest of a text is ignored."""
+_BATCH_TOKENS = 256
+_XLMR_PIECES = 250_000
+_FILES = ("config.json", "model.safetensors", "tokenizer.json", "sentencepiece.bpe.model", "1_Pooling/config.json")
+
+
+def signature(model: str) -> str:
+    """Stored beside every vector, so that two models' vectors are never compared."""
+    return hashlib.sha256(f"1 {model}".encode()).hexdigest()[:8]
+
+
+def load_encoder(settings: Settings, download: bool) -> Encoder:
+    def build(folder: Path) -> None:
+        from clir.text.bert import convert
+
+        checkpoint = hub.fetch(settings.encoder, _FILES, settings, download)
+        convert(checkpoint, folder)
+        for file in (*checkpoint.glob("tokenizer.json"), *checkpoint.glob("sentencepiece.bpe.model")):
+            shutil.copy(file, folder)
+        pooling = checkpoint / "1_Pooling/config.json"
+        first_token = pooling.exists() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token", False)
+        (folder / "pooling").write_text("first" if first_token else "mean")
+
+    name = signature(settings.encoder)
+    folder = settings.cache / "encoders" / name
+    if not folder.exists():  # so that a search does not wait on the lock of a download
+        hub.fetch(settings.encoder, _FILES, settings, download)
+    return Encoder(name, hub.built_once(folder, build))
+
+
+def _tokeniser(folder: Path) -> Callable[[str], list[int]]:
+    """A model with XLM-R's vocabulary has it in two forms, and SentencePiece's loads five times faster."""
+    if (pieces := folder / "sentencepiece.bpe.model").exists():
+        from sentencepiece import SentencePieceProcessor
+
+        model = SentencePieceProcessor(model_file=str(pieces))
+        if model.vocab_size() == _XLMR_PIECES:  # its ids are one higher, after <s>, <pad>, </s> and <unk>
+            return lambda text: [0, *(n + 1 if n else 3 for n in model.encode(text)[: LONGEST_INPUT - 2]), 2]
+    from tokenizers import Tokenizer, Truncation
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=LONGEST_INPUT)
+    compiled = tokenizer.compile()
+    return lambda text: list(compiled.encode(text).ids)
+
+
+class Encoder:
+    """Each call uses one core; callers get more by calling from several threads or processes."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        import onnxruntime
+
+        self.signature = name
+        self._folder = folder
+        self._centre = functools.cache(self._mean_word)
+        self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
+        self._scales = np.load(folder / "scales.npy")
+        self._positions = np.load(folder / "positions.npy")
+        self._first_token = (folder / "pooling").read_text() == "first"
+        self.size: int = self._words.shape[1]
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # fused already
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._tokenise = _tokeniser(folder)
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """Unit vectors. Texts are batched with others of exactly their length, so no time goes on padding."""
+        ids = [self._tokenise(text) for text in texts]
+        by_length = defaultdict(list)
+        for row, tokens in enumerate(ids):
+            by_length[len(tokens)].append(row)
+        vectors = np.empty((len(texts), self.size), np.float32)
+        for length, rows in by_length.items():
+            step = max(1, _BATCH_TOKENS // length)
+            for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
+                vectors[batch] = self._pooled(np.array([ids[row] for row in batch]))
+        return unit(vectors)
+
+    def encode_words(self, words: Sequence[str], lang: str) -> Vectors:
+        """Lone words all look alike to the model, so their language's mean word is subtracted."""
+        return unit(self.encode(words) - self._centre(lang))
+
+    def _mean_word(self, lang: str) -> Vectors:
+        def build(folder: Path) -> None:
+            sample = list(frequencies(lang) or frequencies("en"))[200:20_000:40]
+            np.save(folder / "mean.npy", self.encode(sample).mean(axis=0))
+
+        mean: Vectors = np.load(hub.built_once(self._folder / lang, build) / "mean.npy")
+        return mean
+
+    def _pooled(self, ids: NDArray[np.int64]) -> Vectors:
+        embedded = self._words[ids] * self._scales[ids][..., None] + self._positions[: ids.shape[1]]
+        states: Vectors = self._session.run(None, {"embedded": embedded})[0]
+        return states[:, 0] if self._first_token else states.mean(axis=1)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    return vectors / (np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + np.float32(1e-9))  # type: ignore[no-any-return]
+
+
+def pack(vectors: Vectors) -> bytes:
+    """A byte for each number. Only directions are kept."""
+    return bytes(np.rint(vectors * (127 / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-9))).astype(np.int8).data)
+
+
+def unpack(packed: bytes, size: int) -> Vectors:
+    return unit(np.frombuffer(packed, np.int8).reshape(-1, size).astype(np.float32))
