@@ -5,7 +5,7 @@ Each part is made when first used, so that a command pays only for what it needs
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from clir.store.database import Database
 
 if TYPE_CHECKING:
     from clir.corpus.models import Models
+    from clir.documents.model import Document
     from clir.lexicon.glossary import Glossary
     from clir.lexicon.jmdict import JMdict
     from clir.lexicon.mixed import Lexicon
@@ -41,6 +42,13 @@ class Clir:
         from clir.search.model import Search
 
         return self.searcher.search(Search(query, **options))
+
+    def add(self, documents: Iterable[Document | Mapping[str, Any]], collection: str = "default") -> list[int]:
+        """Make documents searchable at once, replacing any with the same ids. A worker does the later stages."""
+        from clir.documents.adding import add
+        from clir.documents.model import Document
+
+        return add(self, (one if isinstance(one, Document) else Document(**one) for one in documents), collection)
 
     def hit_counts(self, phrases: Sequence[tuple[str, ...]], lang: str) -> list[int]:
         return self.searcher.hit_counts(phrases, lang)

@@ -34,6 +34,8 @@ class Search:
     """Alternatives not to use, each as the query word and the term that `Results.translations` shows."""
     added: Sequence[tuple[str, str]] = ()
     """The searcher's own alternatives, in the same form."""
+    translations: Mapping[str, str] = field(default_factory=dict)
+    """By language, a translation of the query to use as if a reviewer had approved it."""
     facets: bool = False
     explain: bool = False
     patient: bool = False

@@ -72,7 +72,7 @@ class Planner:
             if query.lang == "ja":
                 real = [word for word in real if not word.folded.isascii()]
             if real:
-                vectors = self.app.encoder.encode_words([word.folded for word in real], query.lang)
+                vectors = self.app.encoder.remembered_words([word.folded for word in real], query.lang)
                 guesses += proposer.neighbours(real, vocabulary.neighbours.nearest(vectors), known)
         return guesses
 

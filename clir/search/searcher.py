@@ -25,7 +25,7 @@ from clir.store import state
 from clir.store.tables.documents import index_changes
 from clir.text.detect import detect
 from clir.text.languages import Pair
-from clir.translation.model import Translation
+from clir.translation.model import MEMORY, Translation
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -132,6 +132,8 @@ class Searcher:
         found, late = self.app.query_translator.translate(query.text.strip(), pairs, search.patient, search.paid)
         if late:
             notices.append(LATE)
+        for lang, text in search.translations.items():
+            found[lang] = Translation(query.text, text, MEMORY, 1.0, "A", "given with the search", state="approved")
         return found
 
     def _check_index(self, generation: str, silent: Sequence[str]) -> None:

@@ -26,6 +26,7 @@ LONGEST_INPUT = 128
 """Tokens; the rest of a text is ignored."""
 _BATCH_TOKENS = 256
 _XLMR_PIECES = 250_000
+_REMEMBERED_WORDS = 20_000
 _FILES = ("config.json", "model.safetensors", "tokenizer.json", "sentencepiece.bpe.model", "1_Pooling/config.json")
 
 
@@ -78,6 +79,7 @@ class Encoder:
 
         self.signature = name
         self._folder = folder
+        self._remembered: dict[tuple[str, str], Vectors] = {}
         self._centre = functools.cache(self._mean_word)
         self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self._scales = np.load(folder / "scales.npy")
@@ -106,6 +108,15 @@ class Encoder:
     def encode_words(self, words: Sequence[str], lang: str) -> Vectors:
         """Lone words all look alike to the model, so their language's mean word is subtracted."""
         return unit(self.encode(words) - self._centre(lang))
+
+    def remembered_words(self, words: Sequence[str], lang: str) -> Vectors:
+        """`encode_words` for queries, whose words recur."""
+        if len(self._remembered) > _REMEMBERED_WORDS:
+            self._remembered = {}
+        known = self._remembered
+        if new := [word for word in dict.fromkeys(words) if (word, lang) not in known]:
+            known.update(zip(((word, lang) for word in new), self.encode_words(new, lang), strict=True))
+        return np.array([known[word, lang] for word in words])
 
     def _mean_word(self, lang: str) -> Vectors:
         def build(folder: Path) -> None:
