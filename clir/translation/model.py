@@ -13,6 +13,8 @@ State = Literal["machine", "approved", "rejected"]
 PASSING_KINDS = ("query", "text")
 """What visitors type. It belongs to no document, so it expires."""
 GLOSS = "gloss"
+PROCESSED = "processed"
+"""The engine whose output is index terms, never a translation to read."""
 MEMORY = "memory"
 GLOSSARY = "glossary"
 VERBATIM = "verbatim"
@@ -73,6 +75,7 @@ class Untranslated:
     source: str
     reason: str
     provisional: bool = False
+    candidates: tuple[Option, ...] = ()
 
 
 Outcome = Translation | Untranslated

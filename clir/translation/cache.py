@@ -1,0 +1,123 @@
+"""The table of translations: cache and memory in one. Nothing here overwrites what a reviewer has approved."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple, TypeVar
+
+import sqlalchemy as sa
+
+from clir.store.database import upsert
+from clir.store.tables.documents import document_translations
+from clir.store.tables.translations import translations
+from clir.text.languages import Pair
+from clir.translation.model import PASSING_KINDS, Kind, Translation, digest
+
+T = TypeVar("T")
+Row = sa.Row[Any]
+
+_row = translations.c
+_FIND = translations.select().where(_row.digest.in_(sa.bindparam("digests")), _row.pair == sa.bindparam("pair"))
+_IN_USE = sa.exists().where(document_translations.c.translation_id == _row.id)
+_PASSING = sa.and_(_row.state == "machine", _row.kind.in_(PASSING_KINDS), _row.refused.is_(None))
+
+
+class Fresh(NamedTuple):
+    translation: Translation
+    version: str
+    glossary: str
+    replaces: Row | None
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    """A statement takes only so many values."""
+    rest = iter(items)
+    return iter(lambda: list(itertools.islice(rest, 2000)), [])
+
+
+def find(connection: sa.Connection, texts: Iterable[str], pair: Pair) -> dict[str, Row]:
+    digests = {text: digest(text) for text in texts}
+    rows = {
+        row.digest: row
+        for chunk in _chunks(digests.values())
+        for row in connection.execute(_FIND, {"digests": chunk, "pair": str(pair)})
+    }
+    return {text: rows[key] for text, key in digests.items() if key in rows}
+
+
+def refused_texts(row: Row | None) -> list[str]:
+    if row is None:
+        return []
+    return [*(row.refused or ()), *([row.text] if row.state == "rejected" and row.text else [])]
+
+
+def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kind) -> None:
+    """A row that anyone has written to since it was read is left as it is."""
+    now = time.time()
+    rows = [
+        {name: getattr(translation, name) for name in ("source", "text", "engine", "reason", "confidence", "rank")}
+        | {
+            "pair": str(pair),
+            "digest": digest(translation.source),
+            "kind": kind,
+            "state": "machine",
+            "candidates": [asdict(option) for option in translation.candidates],
+            "refused": refused_texts(old) or None,
+            "version": version,
+            "glossary": glossary,
+            "edits": old.edits + 1 if old else 0,
+            "priority": 1 - translation.confidence,
+            "created": now,
+            "updated": now,
+        }
+        for translation, version, glossary, old in made
+    ]
+    if not rows:
+        return
+    insert = upsert(connection, translations)
+    new = insert.excluded
+    changes = {name: new[name] for name in rows[0].keys() - {"pair", "digest", "source", "kind", "created"}}
+    statement = insert.on_conflict_do_update(
+        index_elements=["digest", "pair"],
+        set_={**changes, "priority": (_row.seen + 1) * new.priority},
+        where=sa.and_(_row.state != "approved", _row.edits + 1 == new.edits),
+    )
+    # One order for all writers, so that two cannot deadlock.
+    connection.execute(statement, sorted({row["digest"]: row for row in rows}.values(), key=lambda row: row["digest"]))
+
+
+def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:
+    """What was first met as a query now belongs to a document, and must not expire."""
+    for chunk in _chunks(ids):
+        connection.execute(translations.update().where(_row.id.in_(chunk)).values(kind=kind))
+
+
+def ensure(connection: sa.Connection, pair: Pair, source: str, kind: Kind) -> int:
+    """The id of a source's row, for a person to fill in. A new row has no text, and is not shown."""
+    now = time.time()
+    blank = {"text": "", "engine": "", "state": "rejected", "created": now, "updated": now}
+    insert = upsert(connection, translations).on_conflict_do_nothing()
+    connection.execute(insert, {"pair": str(pair), "digest": digest(source), "kind": kind, "source": source, **blank})
+    return int(find(connection, [source], pair)[source].id)
+
+
+def mark_seen(connection: sa.Connection, ids: Iterable[int]) -> None:
+    if rows := [{"shown": one} for one in sorted(ids)]:
+        update = translations.update().where(_row.id == sa.bindparam("shown"))
+        connection.execute(update.values(seen=_row.seen + 1, priority=(_row.seen + 2) * (1 - _row.confidence)), rows)
+
+
+def expire(connection: sa.Connection, days: float, most: int) -> int:
+    newest_surplus = connection.scalar(
+        sa.select(_row.id).where(_PASSING).order_by(_row.id.desc()).offset(most).limit(1)
+    )
+    old = sa.or_(_row.updated < time.time() - days * 86_400, _row.id <= (newest_surplus or 0))
+    return connection.execute(translations.delete().where(_PASSING, old, ~_IN_USE)).rowcount
+
+
+def forget(connection: sa.Connection, ids: Iterable[int]) -> None:
+    for chunk in _chunks(ids):
+        connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE))

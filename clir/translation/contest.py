@@ -1,0 +1,106 @@
+"""Sentences go to the engines, and the selector chooses: free engines side by side, then paid ones as needed."""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clir.engines.base import Candidate, Engine
+from clir.lexicon.glossary import Snapshot
+from clir.selection.choice import Assessment, Choice
+from clir.text.languages import Pair
+from clir.translation.routes import Replies, Route
+from clir.translation.terminology import Terminology
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+
+class Contest:
+    """`run` fills in the replies. `choices` may be called from another thread before it has finished."""
+
+    def __init__(
+        self,
+        app: Clir,
+        refused: Mapping[str, Collection[str]],
+        pair: Pair,
+        routes: Sequence[Route],
+        gloss: Engine | None,
+        glossary: Snapshot,
+        strategy: str,
+    ) -> None:
+        """`refused` has every sentence, with the translations of it that a reviewer has rejected."""
+        self._app = app
+        self._refused = refused
+        self._pair = pair
+        self._routes = routes
+        self._gloss = gloss
+        self._strategy = strategy
+        self._terminology = Terminology(glossary, app.lexicon, pair) if glossary.terms else None
+        self._decided: dict[tuple[str, tuple[Candidate, ...]], Choice] = {}
+        self.replies: dict[str, dict[str, Candidate | None]] = defaultdict(dict)
+        """By sentence and route."""
+        self.failures: dict[str, dict[str, str]] = defaultdict(dict)
+        """Likewise."""
+
+    def run(self) -> None:
+        sentences = list(self._refused)
+        free = [route for route in self._routes if not route.price]
+        if len(free) > 1:
+            with ThreadPoolExecutor(len(free), "engine") as threads:
+                list(threads.map(functools.partial(self._ask, sentences=sentences), free))
+        elif free:
+            self._ask(free[0], sentences)
+        paid = {route.name: route for route in self._routes if route.price}
+        by_merit = [paid[name] for name in self._app.selector.order(list(paid), self._pair)] if paid else []
+        for route in sorted(by_merit, key=lambda route: route.price):
+            sentences = [sentence for sentence, choice in self._choose(sentences).items() if choice.looks_poor]
+            self._ask(route, sentences)
+
+    def choices(self) -> dict[str, Choice]:
+        choices = self._choose(list(self._refused))
+        if self._gloss and (lost := [sentence for sentence, choice in choices.items() if not choice.winner]):
+            glosses = dict(zip(lost, self._gloss.translate(lost, self._pair), strict=True))
+            choices |= self._choose(lost, glosses)
+        return choices
+
+    def _ask(self, route: Route, sentences: Sequence[str]) -> None:
+        wanted = [sentence for sentence in sentences if route.name not in self.replies[sentence]]
+        replies, failure = route.answers(wanted)
+        if self._terminology:
+            replies = self._terminology.enforce(replies, lambda texts: route.answers(texts)[0])
+        for sentence in wanted:
+            if sentence in replies:
+                self.replies[sentence][route.name] = replies[sentence]
+            else:
+                self.failures[sentence][route.name] = failure
+
+    def _choose(self, sentences: Sequence[str], glosses: Replies | None = None) -> dict[str, Choice]:
+        fields = {}
+        for sentence in sentences:
+            replies = [
+                *(self.replies[sentence].get(route.name) for route in self._routes),
+                (glosses or {}).get(sentence),
+            ]
+            fields[sentence] = tuple(filter(None, replies))
+        new = [field for field in fields.items() if field not in self._decided]
+        checked = [[Assessment(each, self._bar(source, each)) for each in field] for source, field in new]
+        contests = [
+            (source, [each.candidate for each in field if not each.rejection])
+            for (source, _), field in zip(new, checked, strict=True)
+        ]
+        choices = self._app.selector.choose(contests, self._pair, self._strategy) if new else []
+        for key, field, choice in zip(new, checked, choices, strict=True):
+            barred = [each for each in field if each.rejection]
+            self._decided[key] = replace(choice, assessments=[*choice.assessments, *barred])
+        return {sentence: self._decided[sentence, field] for sentence, field in fields.items()}
+
+    def _bar(self, source: str, candidate: Candidate) -> str | None:
+        if candidate.text in self._refused[source]:
+            return "rejected by a reviewer"
+        forbidden = self._terminology and self._terminology.forbidden_in(source, candidate.text)
+        return f"uses the forbidden term {forbidden}" if forbidden else None

@@ -1,0 +1,225 @@
+"""The one pipeline around the engines. It may be shared by threads."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Hashable, Iterable, Sequence
+from concurrent import futures
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from clir.errors import ClirError
+from clir.store.tables.documents import collections
+from clir.text import analysis
+from clir.text.languages import Pair
+from clir.translation import cache, downloads
+from clir.translation.job import Job, Plan
+from clir.translation.model import (
+    GLOSS,
+    GLOSSARY,
+    MEMORY,
+    PASSING_KINDS,
+    PROCESSED,
+    VERBATIM,
+    Kind,
+    Outcome,
+    Translation,
+    Untranslated,
+    digest,
+)
+from clir.translation.roster import Roster
+from clir.translation.routes import Route, printable
+from clir.translation.terminology import touching
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+    from clir.lexicon.glossary import Snapshot
+
+LONGEST_TEXT = 200_000
+MOST_LATE_JOBS = 16
+"""Calls that may go on after their deadline. Beyond that, a call gets what needs no engine."""
+_WRITES_BETWEEN_EXPIRIES = 1000
+
+
+class Translator:
+    def __init__(self, app: Clir) -> None:
+        self._app = app
+        self.roster = Roster(app)
+        self._background = futures.ThreadPoolExecutor(MOST_LATE_JOBS, "translation")
+        self._running: dict[Hashable, tuple[Job, futures.Future[dict[str, Outcome]]]] = {}
+        self._lock = threading.Lock()
+        self._writes = 0
+
+    def translate(self, texts: Sequence[str], pair: Pair, **options: Any) -> list[Translation | None]:
+        """As `attempt`, for callers that don't ask why a text has no translation."""
+        return [each if isinstance(each, Translation) else None for each in self.attempt(texts, pair, **options)]
+
+    def attempt(
+        self,
+        texts: Sequence[str],
+        pair: Pair,
+        *,
+        kind: Kind,
+        collection_id: int | None = None,
+        deadline: float | None = None,
+        engine: str | None = None,
+        strategy: str | None = None,
+        paid: bool = True,
+        store: bool = True,
+    ) -> list[Outcome]:
+        """An outcome for each text.
+
+        After `deadline` seconds the best so far is returned, and the late answer is stored for next time.
+        Asking for one `engine`, or for another `strategy` than the usual, neither reads nor fills the cache.
+        """
+        if pair.source == pair.target:
+            raise ClirError("translating needs two different languages")
+        usual = engine is None and strategy in (None, self._app.settings.strategy)
+        plan = Plan(
+            pair,
+            kind,
+            self._allowed_routes(pair, kind, collection_id, engine, paid),
+            None if engine else self.roster.ready(GLOSS, pair),
+            self._app.glossary.current(),
+            strategy or self._app.settings.strategy,
+            store=store and usual,
+            memory=engine in (None, MEMORY),
+        )
+        sources = [printable(text).strip() for text in texts]
+        outcomes: dict[str, Outcome] = {each: Untranslated(each, why) for each in sources if (why := _unfit(each))}
+        with self._app.db.read() as connection:
+            rows = cache.find(connection, set(sources) - outcomes.keys(), pair) if plan.memory else {}
+        awake = [route for route in plan.routes if not route.paused]
+        for source, row in rows.items():
+            if row.state == "approved" or (usual and self._is_current(row, pair, awake, plan.glossary)):
+                outcomes[source] = _remembered(row, plan.routes)
+        if plan.store and kind not in PASSING_KINDS:
+            self._adopt(rows.values(), kind)
+        if due := {source: rows.get(source) for source in sources if source not in outcomes}:
+            outcomes |= Job(self._app, plan, due).run() if deadline is None else self._until(deadline, plan, due)
+            self._count_writes(len(due) * (plan.store and kind in PASSING_KINDS))
+        return [outcomes[source] for source in sources]
+
+    def stored(self, texts: Sequence[str], pair: Pair, *, paid: bool = False) -> list[Translation | None]:
+        """What is approved, or cached and still valid. With `paid`, the paid engines must have had their chance."""
+        with self._app.db.read() as connection:
+            rows = cache.find(connection, texts, pair)
+        valid = {text: row for text, row in rows.items() if row.state == "approved"}
+        if made := {text: row for text, row in rows.items() if row.state == "machine"}:
+            glossary = self._app.glossary.current()
+            routes = [route for route in self.roster.routes(pair) if (paid or not route.price) and not route.paused]
+            local = [route for route in routes if not route.web]
+            for text, row in made.items():
+                if self._is_current(row, pair, routes if row.kind in PASSING_KINDS else local, glossary):
+                    valid[text] = row
+        return [Translation.from_row(valid[text]) if text in valid else None for text in texts]
+
+    def has_engines(self, pair: Pair) -> bool:
+        """Whether anything better than the gloss is set up."""
+        return bool(self.roster.routes(pair))
+
+    def signature(self, pair: Pair) -> str:
+        """Changes when documents' translations are worth another look. The cache answers for those still good."""
+        routes = self.roster.routes(pair)
+        terms = [term[:4] for term in self._app.glossary.current().terms if term.pair in (pair, pair.reverse)]
+        processed = self.roster.ready(PROCESSED, pair)
+        parts = [sorted(route.mark for route in routes), terms, self._app.settings.process_summaries]
+        if any(route.web for route in routes):
+            with self._app.db.read() as connection:
+                parts.append(sorted(connection.scalars(sa.select(collections.c.id).where(collections.c.web_engines))))
+        return digest(f"{parts}{processed and processed.version(pair)}")[:12]
+
+    def weighted_terms(self, text: str, pair: Pair, kind: Kind = "query", **options: Any) -> dict[str, float]:
+        """Index terms from processed translation (Magdy and Jones), if any applies. Options are those of `attempt`."""
+        engine: Any = self.roster.ready(PROCESSED, pair)
+        weights = dict(engine.weighted_terms(text, pair)) if engine else {}
+        settings = self._app.settings
+        if switches := settings.process_queries if kind in PASSING_KINDS else settings.process_summaries:
+            source = analysis.process(text, pair.source, stop="stop" in switches, stem="stem" in switches)
+            (found,) = self.translate([source], pair, kind=kind, **{"paid": False, **options, "store": False})
+            weights |= dict.fromkeys(analysis.terms(found.text if found else "", pair.target), 1.0)
+        return weights
+
+    def download_defaults(self, pairs: Iterable[Pair]) -> None:
+        """Fetch the neural models that these pairs need on this host. It can take minutes: never call it in a request."""
+        downloads.download_defaults(self._app, self.roster, pairs)
+
+    def mark_seen(self, ids: Iterable[int]) -> None:
+        """Raise the review priority of translations that were shown; an id counts as often as it is given."""
+        with self._app.db.write() as connection:
+            cache.mark_seen(connection, ids)
+
+    def expire(self) -> int:
+        """Delete unreviewed translations of queries and typed text that are too old or too many."""
+        settings = self._app.settings
+        with self._app.db.write() as connection:
+            return cache.expire(connection, settings.translation_cache_days, settings.translation_cache_rows)
+
+    def forget(self, connection: sa.Connection, ids: Iterable[int]) -> None:
+        """Delete the translations of deleted documents, reviewed or not, unless another document uses them."""
+        cache.forget(connection, ids)
+
+    def _allowed_routes(
+        self, pair: Pair, kind: Kind, collection_id: int | None, engine: str | None, paid: bool
+    ) -> list[Route]:
+        if engine == MEMORY:
+            return []
+        routes = [self.roster.route_named(engine, pair)] if engine else self.roster.routes(pair)
+        may_leave = kind in PASSING_KINDS and collection_id is None
+        if collection_id is not None and any(route.web for route in routes):
+            with self._app.db.read() as connection:
+                allowed = sa.select(collections.c.web_engines).where(collections.c.id == collection_id)
+                may_leave = bool(connection.scalar(allowed))
+        return [route for route in routes if (may_leave or not route.web) and (paid or not route.price)]
+
+    def _is_current(self, row: cache.Row, pair: Pair, routes: Sequence[Route], glossary: Snapshot) -> bool:
+        if not row.text or row.glossary != touching(glossary, row.source, pair):
+            return False
+        if row.engine in (GLOSSARY, VERBATIM):
+            return True
+        if row.kind in PASSING_KINDS and row.state == "machine" and row.engine != MEMORY:
+            # The lexicon changes often and a gloss is cheap; the words of a removed engine are not wanted.
+            present = routes if any(route.name == row.engine for route in routes) else self.roster.routes(pair)
+            if row.engine not in (route.name for route in present) and not (row.engine == GLOSS and routes):
+                return False
+        return all(route.mark in row.version for route in routes)
+
+    def _adopt(self, rows: Iterable[cache.Row], kind: Kind) -> None:
+        if passing := [row.id for row in rows if row.kind in PASSING_KINDS]:
+            with self._app.db.write() as connection:
+                cache.keep(connection, passing, kind)
+
+    def _until(self, deadline: float, plan: Plan, due: dict[str, cache.Row | None]) -> dict[str, Outcome]:
+        """A call that repeats one still running waits for that one."""
+        key = (plan.pair, plan.strategy, plan.store, plan.glossary, *(route.mark for route in plan.routes), *due)
+        job = Job(self._app, plan, due)
+        with self._lock:
+            self._running = {key: each for key, each in self._running.items() if not each[1].done()}
+            if key not in self._running and len(self._running) < MOST_LATE_JOBS:
+                self._running[key] = job, self._background.submit(job.run)
+            job, future = self._running.get(key, (job, None))
+        if future and futures.wait([future], max(deadline, 0)).done:
+            return future.result()
+        return job.so_far()
+
+    def _count_writes(self, rows: int) -> None:
+        """The bound holds even if nothing calls `expire` on a schedule."""
+        self._writes += rows
+        if self._writes >= min(_WRITES_BETWEEN_EXPIRIES, self._app.settings.translation_cache_rows):
+            self._writes = 0
+            self.expire()
+
+
+def _unfit(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        return f"the text is longer than {LONGEST_TEXT:,} characters"
+    return "" if text else "the text is empty"
+
+
+def _remembered(row: cache.Row, routes: Sequence[Route]) -> Outcome:
+    if row.state == "rejected":
+        return Untranslated(row.source, "a reviewer rejected its translation")
+    waiting = row.state == "machine" and any(route.paused and route.mark not in row.version for route in routes)
+    return replace(Translation.from_row(row), provisional=waiting)
