@@ -1,0 +1,33 @@
+"""Every failure as one JSON shape for programs, and as a page for people."""
+
+from __future__ import annotations
+
+from flask import Flask, Response, g, jsonify, make_response, render_template, request
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
+
+from clir.errors import ClirError, NotFoundError, UnavailableError
+
+_FOR_PROGRAMS = ("/api/", "/healthz", "/readyz", "/metrics")
+
+
+def init_app(flask_app: Flask) -> None:
+    flask_app.register_error_handler(HTTPException, _reply)
+    flask_app.register_error_handler(ClirError, lambda error: _reply(as_http(error)))
+
+
+def as_http(error: ClirError) -> HTTPException:
+    if isinstance(error, UnavailableError):
+        return ServiceUnavailable(str(error), retry_after=5)
+    return (NotFound if isinstance(error, NotFoundError) else BadRequest)(str(error))
+
+
+def _reply(error: HTTPException) -> Response:
+    status = error.code or 500
+    problem = {"status": status, "message": error.description, "request_id": g.get("request_id", "")}
+    if request.path.startswith(_FOR_PROGRAMS) or request.accept_mimetypes.best == "application/json":
+        response = jsonify(error=problem)
+    else:
+        response = make_response(render_template("error.html", **problem))
+    response.status_code = status
+    response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
+    return response
