@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,6 +15,7 @@ from clir.review.queue import RANKS
 from clir.review.suggestions import OPEN
 from clir.review.texts import checked
 from clir.review.visibility import LARGEST_ID, Visible, allowed, fetch
+from clir.search.updates import translations_changed
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.reviews import reviews, suggestions
@@ -59,28 +61,32 @@ class Decision:
     """Those that the reviewer saw, which the decision answers."""
 
 
-def decide(app: Clir, reviewer: Reviewer, decision: Decision) -> int:
-    """Returns the review's id. Searches follow the decision from then on."""
+class Review(NamedTuple):
+    id: int
+    translation_id: int
+    pair: str
+
+
+def decide(app: Clir, reviewer: Reviewer, decision: Decision) -> Review:
+    """Searches follow the decision from then on."""
     with app.db.write() as connection:
         review = record(connection, reviewer, decision)
-    publish(app, [decision.translation_id])
+    publish(app, [review])
     return review
 
 
-def decide_all(app: Clir, reviewer: Reviewer, decisions: Sequence[Decision]) -> list[int]:
-    """Returns the ids of the reviews made. A translation that has changed or gone meanwhile is left out."""
-    made = {}
+def decide_all(app: Clir, reviewer: Reviewer, decisions: Sequence[Decision]) -> list[Review]:
+    """A translation that has changed or gone meanwhile is left out."""
+    made = []
     with app.db.write() as connection:
         for decision in decisions:
-            try:
-                made[decision.translation_id] = record(connection, reviewer, decision)
-            except (ConflictError, NotFoundError):
-                continue
-    publish(app, list(made))
-    return list(made.values())
+            with suppress(ConflictError, NotFoundError):
+                made.append(record(connection, reviewer, decision))
+    publish(app, made)
+    return made
 
 
-def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) -> int:
+def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) -> Review:
     """One decision within a transaction, after which the caller must `publish` it."""
     row = fetch(connection, decision.translation_id, reviewer.visible)
     if row.edits != decision.edits:
@@ -98,36 +104,35 @@ def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) ->
     review = _change(connection, reviewer, row, decision.action, after)
     if decision.suggestions and decision.action != "rank":
         seen = sa.and_(OPEN, suggestions.c.translation_id == row.id, suggestions.c.id.in_(decision.suggestions))
-        connection.execute(suggestions.update().where(seen).values(review_id=review))
+        connection.execute(suggestions.update().where(seen).values(review_id=review.id))
     return review
 
 
-def undo(app: Clir, reviewer: Reviewer, review_ids: Sequence[int]) -> list[int]:
-    """Take back all of these reviews or none, and return the ids of their translations."""
+def undo(app: Clir, reviewer: Reviewer, review_ids: Sequence[int]) -> list[Review]:
+    """Take back all of these reviews or none."""
     with app.db.write() as connection:
         changed = [_undo(connection, reviewer, review) for review in sorted(set(review_ids), reverse=True)]
     publish(app, changed)
     return changed
 
 
-def _undo(connection: sa.Connection, reviewer: Reviewer, review_id: int) -> int:
+def _undo(connection: sa.Connection, reviewer: Reviewer, review_id: int) -> Review:
     mine = sa.select(reviews, _CAN_UNDO.label("can_undo")).where(_r.id == review_id)
     if not 0 < review_id <= LARGEST_ID or (review := connection.execute(mine).first()) is None:
         raise NotFoundError("there is no such translation")
     row = fetch(connection, review.translation_id, reviewer.visible)
     if not review.can_undo or (row.text, row.state) != (review.after["text"], review.after["state"]):
         raise ConflictError("the translation has changed since, so that step can't be undone")
-    _change(connection, reviewer, row, "undo", review.before)
     connection.execute(reviews.update().where(_r.id == review_id).values(undone=True))
     connection.execute(suggestions.update().where(suggestions.c.review_id == review_id).values(review_id=None))
-    return int(row.id)
+    return _change(connection, reviewer, row, "undo", review.before)
 
 
 def _standing(row: Any) -> dict[str, str]:
     return {"text": row.text, "state": row.state, "rank": row.rank}
 
 
-def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str, after: dict[str, str]) -> int:
+def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str, after: dict[str, str]) -> Review:
     now = time.time()
     update = translations.update().where(_t.id == row.id, _t.edits == row.edits)
     if not connection.execute(update, after | {"edits": row.edits + 1, "updated": now}).rowcount:
@@ -143,16 +148,14 @@ def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str
         "kept": action == "approve" and after["text"] == row.text,
         "blind": reviewer.blind,
     }
-    return int(connection.execute(reviews.insert().returning(_r.id), review).scalar_one())
+    return Review(connection.execute(reviews.insert().returning(_r.id), review).scalar_one(), row.id, row.pair)
 
 
-def publish(app: Clir, translation_ids: Sequence[int]) -> None:
-    from clir.search.updates import translations_changed
-
-    if translation_ids:
+def publish(app: Clir, made: Sequence[Review]) -> None:
+    if made:
         with app.db.write() as connection:
             state.revise(connection, REVISION)
-        translations_changed(app, translation_ids)
+        translations_changed(app, [review.translation_id for review in made])
 
 
 def history(
@@ -163,6 +166,6 @@ def history(
     if translation_id is not None:
         query = query.where(_r.translation_id == translation_id)
     if before is not None:
-        query = query.where(_r.id < min(before, LARGEST_ID))
+        query = query.where(_r.id < max(0, min(before, LARGEST_ID)))
     with db.read() as connection:
         return connection.execute(query.where(allowed(visible)).order_by(_r.id.desc()).limit(size)).all()
