@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from clir.engines.base import Candidate
+from clir.engines.gloss_order import Word, english_order
 from clir.lexicon.base import LONGEST_ENTRY
 from clir.text import analysis, japanese, romaji
 from clir.text.analysis import Token
@@ -21,6 +22,17 @@ _NAME_LIKE = re.compile(r"\S*[\d+#_./@]\S*|\S+[A-Z]\S*")
 _LATIN_MARKS = str.maketrans({"。": ". ", "、": ", ", "・": " ", "「": " “", "」": "” ", "『": " “", "』": "” "})
 _LATIN_MARKS |= str.maketrans({"（": " (", "）": ") ", "：": ": ", "？": "? ", "！": "! ", "，": ", "})
 _UNSPACED_MARKS = {".": "。", ",": "、", "?": "？", "!": "！"}
+_LOOSE_SPACE = re.compile(r" (?=[.,:?!)”](?: |$)|[。、？！])|(?<=[(“。、]) ")
+_NEGATIONS = {
+    "en": ("not", "no", "nor"),
+    "ja": ("ない",),
+    "fr": ("pas",),
+    "de": ("nicht",),
+    "es": ("no",),
+    "ru": ("не",),
+    "ar": ("لا", "لم", "لن"),
+}
+"""The only stop words that are kept: without them a gloss says the opposite of its source."""
 
 
 class Unit(NamedTuple):
@@ -49,7 +61,11 @@ class Gloss:
         units = list(self._units(text, pair, glossary))
         if not any(unit.translated for unit in units):
             return None
-        return Candidate(self.name, _in_source_order(text, units, pair))
+        reorder = pair == ("ja", "en") and any(not unit.text for unit in units)
+        glossed = _in_english_order(text, units) if reorder else _in_source_order(text, units, pair)
+        glossed = _LOOSE_SPACE.sub("", " ".join(glossed.split()))
+        is_sentence = glossed.endswith((".", "?", "!")) and glossed.split()[0].islower()
+        return Candidate(self.name, glossed[0].upper() + glossed[1:] if is_sentence else glossed)
 
     def _units(self, text: str, pair: Pair, glossary: Snapshot) -> Iterator[Unit]:
         tokens = analysis.tokens(text, pair.source)
@@ -61,7 +77,8 @@ class Gloss:
             if match := fixed.get(token.start):
                 unit = Unit(match.start, match.end, match.term.target, translated=True)
             elif token.stop:
-                unit = Unit(token.start, token.end, "")
+                negated = token.word in _NEGATIONS.get(pair.source, ())
+                unit = Unit(token.start, token.end, _NEGATIONS.get(pair.target, ("¬",))[0] if negated else "")
             else:
                 phrase = [token]
                 for following in tokens[n + 1 : n + LONGEST_ENTRY]:
@@ -100,8 +117,25 @@ def _in_source_order(text: str, units: Sequence[Unit], pair: Pair) -> str:
     for unit in units:
         pieces += [_marks(text[at : unit.start], pair) or " ", unit.text]
         at = unit.end
-    glossed = " ".join("".join([*pieces, _marks(text[at:], pair)]).split())
-    return re.sub(r" (?=[.,:?!)”](?: |$)|[。、？！])|(?<=[(“。、]) ", "", glossed)
+    return "".join([*pieces, _marks(text[at:], pair)])
+
+
+def _in_english_order(text: str, units: Sequence[Unit]) -> str:
+    ending_at = {}
+    at = 0
+    for morpheme in japanese.morphemes(text):
+        at = text.find(morpheme.surface, at) + len(morpheme.surface)
+        ending_at[at] = morpheme
+    words = []
+    at = 0
+    for unit in units:
+        if marks := text[at : unit.start].translate(_LATIN_MARKS).strip():
+            words.append(Word(marks, "", ""))
+        _, tag, base, _ = ending_at.get(unit.end, ("", "", "", ""))
+        if text[unit.start : unit.end] != "な":  # the copula, but here it only joins an adjective to its noun
+            words.append(Word(unit.text, base, tag))
+        at = unit.end
+    return english_order(words) + text[at:].translate(_LATIN_MARKS)
 
 
 def _marks(gap: str, pair: Pair) -> str:

@@ -60,7 +60,7 @@ class Model:
         head = [prefix] if prefix.startswith((">>", "__")) else self._source.encode(prefix, out_type=str)
         start = self._layout.start(pair)
         sources = [[*head, *self._source.encode(text, out_type=str), "</s>"] for text in texts]
-        pending = {}
+        pending: dict[int, tuple[Any, int]] = {}
         for batch in _batches([len(source) for source in sources]):
             limit = 3 * len(sources[batch[-1]]) + 12  # a model that has lost its way would go on for ever
             results = self._translator.translate_batch(
@@ -73,7 +73,7 @@ class Model:
                 **search,
             )
             pending |= {n: (result, limit) for n, result in zip(batch, results, strict=True)}
-        return [self._hypothesis(*pending[n], skip=len(start)) for n in range(len(texts))]
+        return [self._hypothesis(*pending[n], len(start)) for n in range(len(texts))]
 
     def _hypothesis(self, pending: Any, limit: int, skip: int) -> Hypothesis:
         result = pending.result()

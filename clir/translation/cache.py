@@ -86,7 +86,8 @@ def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kin
         where=sa.and_(_row.state != "approved", _row.edits + 1 == new.edits),
     )
     # One order for all writers, so that two cannot deadlock.
-    connection.execute(statement, sorted({row["digest"]: row for row in rows}.values(), key=lambda row: row["digest"]))
+    by_digest = {str(row["digest"]): row for row in rows}
+    connection.execute(statement, [by_digest[key] for key in sorted(by_digest)])
 
 
 def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:

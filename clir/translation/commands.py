@@ -131,7 +131,7 @@ def list_engines(app: Clir, as_json: bool) -> None:
 )
 @click.option("--budget", type=click.IntRange(0, 10**15), help="Characters a month. A paid engine needs one.")
 @pass_app
-def add(app: Clir, kind: str, **given: Any) -> None:
+def add(app: Clir, /, kind: str, **given: Any) -> None:
     """Add an engine, or change one.
 
     KIND is neural, deepl, google, azure, libretranslate, apertium, chat, a plug-in, or an engine that was removed.

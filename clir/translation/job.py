@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -29,6 +30,10 @@ from clir.translation.terminology import touching, whole_entry
 if TYPE_CHECKING:
     from clir.app import Clir
 
+_WRITE_SECONDS = 0.05
+"""How long after the deadline a caller waits for a busy database."""
+REJECTED = "a reviewer rejected its translation"
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -48,7 +53,9 @@ class Job:
         """`rows` has every text, with its outdated row if it has one."""
         self._app = app
         self._plan = plan
-        self._rows = rows
+        self._rows = dict(rows)
+        self._storing = threading.Lock()
+        self._finished = False
         self._pieces = {text: pieces.cut(text) for text in rows}
         sentences = list(dict.fromkeys(piece.sentence for cut in self._pieces.values() for piece in cut))
         with app.db.read() as connection:
@@ -62,11 +69,11 @@ class Job:
     def _settle(self, sentence: str, row: cache.Row | None) -> Choice | None:
         """What needs no engine."""
         if row and row.state == "approved":
-            return pieces.settled(MEMORY, row.text, "a reviewer approved it")
+            return pieces.settled(MEMORY, row.text, "A reviewer approved it.")
         if term := whole_entry(self._plan.glossary, sentence, self._plan.pair):
-            return pieces.settled(GLOSSARY, term, "it is in the glossary")
+            return pieces.settled(GLOSSARY, term, "It is in the glossary.")
         if pieces.is_universal(sentence):
-            return pieces.settled(VERBATIM, sentence, "it is the same in every language")
+            return pieces.settled(VERBATIM, sentence, "It is the same in every language.")
         return None
 
     def _earlier_replies(self, row: cache.Row) -> dict[str, Candidate]:
@@ -84,12 +91,29 @@ class Job:
         self._contest.run()
         choices = self._settled | self._contest.choices()
         outcomes = {text: self._outcome(text, choices, self._failures(text)) for text in self._rows}
-        return self._stored(outcomes) if self._plan.store else outcomes
+        if not self._plan.store:
+            return outcomes
+        with self._storing:
+            self._finished = True
+            return self._stored(outcomes, self._plan.routes)
 
-    def so_far(self) -> dict[str, Outcome]:
-        """The best of what has come by the deadline."""
+    def so_far(self, *, keep: bool) -> dict[str, Outcome]:
+        """The best of what has come by the deadline. If kept, other processes can use it until the rest comes."""
+        replies = self._contest.replies
+        sentences = {piece.sentence for cut in self._pieces.values() for piece in cut} - self._settled.keys()
+        answered = [route for route in self._plan.routes if all(route.name in replies[each] for each in sentences)]
         choices = self._settled | self._contest.choices()
-        return {text: self._outcome(text, choices, {"": "an engine has not answered yet"}) for text in self._rows}
+        outcomes = {text: self._outcome(text, choices, {"": "An engine was late."}) for text in self._rows}
+        if keep and answered and self._plan.store:
+            writer = threading.Thread(target=self._store_early, args=(dict(outcomes), answered))
+            writer.start()
+            writer.join(_WRITE_SECONDS)
+        return outcomes
+
+    def _store_early(self, outcomes: dict[str, Outcome], answered: Sequence[Route]) -> None:
+        with self._storing:
+            if not self._finished:
+                self._stored(outcomes, answered)
 
     def _failures(self, text: str) -> dict[str, str]:
         failures = self._contest.failures
@@ -105,20 +129,18 @@ class Job:
             nothing = f"no engine could translate it {names}" if self._plan.routes else f"no engine translates {names}"
             return Untranslated(text, "; ".join(causes) or nothing, bool(failures), options)
         if translation.text in cache.refused_texts(self._rows[text]):
-            return Untranslated(text, "a reviewer rejected its translation")
-        reason = "; ".join([translation.reason, *failures.values()])
+            return Untranslated(text, REJECTED)
+        reason = " ".join([translation.reason, *failures.values()])
         return replace(translation, reason=reason, provisional=bool(failures))
 
-    def _version(self, translation: Translation) -> str:
+    def _version(self, translation: Translation, asked: Sequence[Route]) -> str:
         """A web engine's garbage is not remembered as its answer, unless another engine made up for it."""
         absent = set(self._failures(translation.source))
         garbage = {option.engine for option in translation.candidates if option.fault and translation.gloss}
-        routes = [
-            each for each in self._plan.routes if not (each.name in absent or (each.web and each.name in garbage))
-        ]
+        routes = [each for each in asked if not (each.name in absent or (each.web and each.name in garbage))]
         return " ".join(route.mark for route in routes)
 
-    def _stored(self, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+    def _stored(self, outcomes: dict[str, Outcome], asked: Sequence[Route]) -> dict[str, Outcome]:
         plan = self._plan
         made = {}
         for text, outcome in outcomes.items():
@@ -127,19 +149,17 @@ class Job:
             if worse and old and _is_worth_keeping(old, terms, outcome.provisional):
                 outcomes[text] = replace(Translation.from_row(old), provisional=outcome.provisional)
             elif isinstance(outcome, Translation):
-                made[text] = cache.Fresh(outcome, self._version(outcome), terms, old)
+                made[text] = cache.Fresh(outcome, self._version(outcome, asked), terms, old)
         if not made:
             return outcomes
         with self._app.db.write() as connection:
             cache.save(connection, list(made.values()), plan.pair, plan.kind)
             rows = cache.find(connection, made, plan.pair)
         for text, row in rows.items():  # a reviewer or another worker may have been quicker
-            old = self._rows[text]
+            old, self._rows[text] = self._rows[text], row
             changed = old is not None and (old.text, old.state) != (row.text, row.state)
             outcome = replace(Translation.from_row(row), provisional=outcomes[text].provisional, changed=changed)
-            outcomes[text] = (
-                Untranslated(text, "a reviewer rejected its translation") if row.state == "rejected" else outcome
-            )
+            outcomes[text] = Untranslated(text, REJECTED) if row.state == "rejected" else outcome
         return outcomes
 
 

@@ -48,12 +48,12 @@ def settled(engine: str, text: str, reason: str) -> Choice:
     return Choice(Candidate(engine, text), [], reason, 1.0, looks_poor=False)
 
 
-def _joined(pieces: Sequence[Piece], texts: Sequence[str], lang: str) -> str:
-    joined = ""
+def joined(pieces: Sequence[Piece], texts: Sequence[str], lang: str) -> str:
+    whole = ""
     for piece, text in zip(pieces, texts, strict=True):
-        space = "" if lang in UNSPACED and joined.endswith(("。", "！", "？")) else " "
-        joined += ("\n" * piece.breaks or space) + text
-    return joined.strip()
+        space = "" if lang in UNSPACED and whole.endswith(("。", "！", "？")) else " "
+        whole += ("\n" * piece.breaks or space) + text
+    return whole.strip()
 
 
 def options(pieces: Sequence[Piece], choices: Mapping[str, Choice], lang: str) -> tuple[Option, ...]:
@@ -67,7 +67,7 @@ def options(pieces: Sequence[Piece], choices: Mapping[str, Choice], lang: str) -
     return tuple(
         Option(
             engine,
-            _joined(pieces, [said[n].candidate.text if n in said else text for n, text in enumerate(chosen)], lang),
+            joined(pieces, [said[n].candidate.text if n in said else text for n, text in enumerate(chosen)], lang),
             "; ".join(dict.fromkeys(each.candidate.note for each in said.values() if each.candidate.note)),
             "; ".join(dict.fromkeys(each.rejection for each in said.values() if each.rejection)),
             _mean_scores(list(said.values())),
@@ -100,12 +100,9 @@ def assemble(source: str, pieces: Sequence[Piece], choices: Mapping[str, Choice]
         return None
     # The label names the least trustworthy part: any gloss makes it a gloss, and any engine a machine translation.
     engine = max(filter(None, shares), key=lambda name: (name == GLOSS, name not in _SETTLED, shares[name]))
-    reasons = [
-        f"sentence {n}: " + (f"{choice.winner.engine}, {choice.reason}" if choice.winner else "left as written")
-        for n, choice in enumerate(own, 1)
-    ]
-    alike = len({reason.partition(": ")[2] for reason in reasons}) == 1
+    reasons = [f"{c.winner.engine}. {c.reason}" if c.winner else "left as written." for c in own]
+    numbered = " ".join(f"Sentence {n}: {reason}" for n, reason in enumerate(reasons, 1))
     confidence = round(statistics.fmean([choice.confidence for choice in own], lengths), 4)
-    text = _joined(pieces, _chosen(pieces, own), lang)
-    reason = own[0].reason if alike else "; ".join(reasons)
+    text = joined(pieces, _chosen(pieces, own), lang)
+    reason = own[0].reason if len(set(reasons)) == 1 else numbered
     return Translation(source, text, engine, confidence, rank_of(confidence), reason, options(pieces, choices, lang))

@@ -15,7 +15,7 @@ from clir.store.tables.documents import collections
 from clir.text import analysis
 from clir.text.languages import Pair
 from clir.translation import cache, downloads
-from clir.translation.job import Job, Plan
+from clir.translation.job import REJECTED, Job, Plan
 from clir.translation.model import (
     GLOSS,
     GLOSSARY,
@@ -91,9 +91,9 @@ class Translator:
         outcomes: dict[str, Outcome] = {each: Untranslated(each, why) for each in sources if (why := _unfit(each))}
         with self._app.db.read() as connection:
             rows = cache.find(connection, set(sources) - outcomes.keys(), pair) if plan.memory else {}
-        awake = [route for route in plan.routes if not route.paused]
+        routes = self.roster.routes(pair)
         for source, row in rows.items():
-            if row.state == "approved" or (usual and self._is_current(row, pair, awake, plan.glossary)):
+            if row.state == "approved" or (usual and _is_current(row, pair, plan.glossary, routes, plan.routes)):
                 outcomes[source] = _remembered(row, plan.routes)
         if plan.store and kind not in PASSING_KINDS:
             self._adopt(rows.values(), kind)
@@ -102,19 +102,24 @@ class Translator:
             self._count_writes(len(due) * (plan.store and kind in PASSING_KINDS))
         return [outcomes[source] for source in sources]
 
-    def stored(self, texts: Sequence[str], pair: Pair, *, paid: bool = False) -> list[Translation | None]:
-        """What is approved, or cached and still valid. With `paid`, the paid engines must have had their chance."""
+    def stored(
+        self, texts: Sequence[str], pair: Pair, *, paid: bool = False, provisional: bool = False
+    ) -> list[Translation | None]:
+        """What is approved, or cached and still valid. No engine runs.
+
+        With `paid`, the paid engines must have had their chance too. With `provisional`, no engine must have.
+        """
         with self._app.db.read() as connection:
-            rows = cache.find(connection, texts, pair)
+            rows = cache.find(connection, map(printable, texts), pair)
         valid = {text: row for text, row in rows.items() if row.state == "approved"}
         if made := {text: row for text, row in rows.items() if row.state == "machine"}:
-            glossary = self._app.glossary.current()
-            routes = [route for route in self.roster.routes(pair) if (paid or not route.price) and not route.paused]
-            local = [route for route in routes if not route.web]
+            glossary, routes = self._app.glossary.current(), self.roster.routes(pair)
+            wanted = [route for route in routes if (paid or not route.price) and not provisional]
+            local = [route for route in wanted if not route.web]
             for text, row in made.items():
-                if self._is_current(row, pair, routes if row.kind in PASSING_KINDS else local, glossary):
+                if _is_current(row, pair, glossary, routes, wanted if row.kind in PASSING_KINDS else local):
                     valid[text] = row
-        return [Translation.from_row(valid[text]) if text in valid else None for text in texts]
+        return [Translation.from_row(valid[text]) if text in valid else None for text in map(printable, texts)]
 
     def has_engines(self, pair: Pair) -> bool:
         """Whether anything better than the gloss is set up."""
@@ -143,7 +148,7 @@ class Translator:
         return weights
 
     def download_defaults(self, pairs: Iterable[Pair]) -> None:
-        """Fetch the neural models that these pairs need on this host. It can take minutes: never call it in a request."""
+        """Fetch the neural models that these pairs need on this host. It takes minutes, so not in a request."""
         downloads.download_defaults(self._app, self.roster, pairs)
 
     def mark_seen(self, ids: Iterable[int]) -> None:
@@ -174,18 +179,6 @@ class Translator:
                 may_leave = bool(connection.scalar(allowed))
         return [route for route in routes if (may_leave or not route.web) and (paid or not route.price)]
 
-    def _is_current(self, row: cache.Row, pair: Pair, routes: Sequence[Route], glossary: Snapshot) -> bool:
-        if not row.text or row.glossary != touching(glossary, row.source, pair):
-            return False
-        if row.engine in (GLOSSARY, VERBATIM):
-            return True
-        if row.kind in PASSING_KINDS and row.state == "machine" and row.engine != MEMORY:
-            # The lexicon changes often and a gloss is cheap; the words of a removed engine are not wanted.
-            present = routes if any(route.name == row.engine for route in routes) else self.roster.routes(pair)
-            if row.engine not in (route.name for route in present) and not (row.engine == GLOSS and routes):
-                return False
-        return all(route.mark in row.version for route in routes)
-
     def _adopt(self, rows: Iterable[cache.Row], kind: Kind) -> None:
         if passing := [row.id for row in rows if row.kind in PASSING_KINDS]:
             with self._app.db.write() as connection:
@@ -202,7 +195,7 @@ class Translator:
             job, future = self._running.get(key, (job, None))
         if future and futures.wait([future], max(deadline, 0)).done:
             return future.result()
-        return job.so_far()
+        return job.so_far(keep=future is not None)
 
     def _count_writes(self, rows: int) -> None:
         """The bound holds even if nothing calls `expire` on a schedule."""
@@ -218,8 +211,25 @@ def _unfit(text: str) -> str:
     return "" if text else "the text is empty"
 
 
+def _is_current(
+    row: cache.Row, pair: Pair, glossary: Snapshot, routes: Sequence[Route], wanted: Sequence[Route]
+) -> bool:
+    """Whether an unapproved row stands, given all the routes there are and those that should have had their say."""
+    if not row.text or row.glossary != touching(glossary, row.source, pair):
+        return False
+    if row.state == "machine":
+        if row.engine in (GLOSSARY, VERBATIM):
+            return True
+        if row.engine == MEMORY:  # put together from approved sentences, which may have changed
+            return False
+        made_by = [GLOSS, *(route.name for route in routes)] if routes else []  # a gloss alone is cheap to redo
+        if row.kind in PASSING_KINDS and row.engine not in made_by:
+            return False
+    return all(route.mark in row.version or route.paused for route in wanted)
+
+
 def _remembered(row: cache.Row, routes: Sequence[Route]) -> Outcome:
     if row.state == "rejected":
-        return Untranslated(row.source, "a reviewer rejected its translation")
+        return Untranslated(row.source, REJECTED)
     waiting = row.state == "machine" and any(route.paused and route.mark not in row.version for route in routes)
     return replace(Translation.from_row(row), provisional=waiting)
