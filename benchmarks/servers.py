@@ -40,7 +40,7 @@ def install(package: str, version: str = "*") -> Path:
         if not (prefix / "complete").exists():
             print(f"Installing {package} from conda-forge into {prefix}", file=sys.stderr)
             # In a process of its own: rattler's threads would outlive the call and upset a later fork.
-            subprocess.run([sys.executable, __file__, f"{package} {version}", prefix], check=True)
+            subprocess.run([sys.executable, "-P", __file__, f"{package} {version}", prefix], check=True)
             (prefix / "complete").touch()
     return prefix
 

@@ -92,7 +92,7 @@ def test_random_queries_match_and_score_as_the_reference_does(backend):
     chance = random.Random(7)
 
     def text():
-        return " ".join(chance.choices("abcdefg", k=chance.randint(0, 12)))
+        return " ".join(chance.choices("abcdefg", k=chance.randint(0, 12))) + " "
 
     records = [
         record(id, text(), words=text(), translated=text() if id % 5 == 0 else "", tags=[f"c:{chance.choice('xy')}"])

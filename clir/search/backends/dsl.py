@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from clir.search.backends.base import FACET_TAGS, TEXT_FIELDS, Among, BestOf, Query, Record, Request, Tagged, Term
-from clir.search.backends.values import MAX_HITS, NO_TERMS, bounded_tag
+from clir.search.backends.values import MAX_HITS, bounded_tag, filled
 
 Json = dict[str, Any]
 
@@ -44,9 +44,9 @@ def source(record: Record) -> Json:
         "document": record.document,
         "date": record.date,
         "tags": [bounded_tag(tag) for tag in record.tags],
-        "terms": record.terms or NO_TERMS,
-        "words": record.words or NO_TERMS,
-        "translated": record.translated or NO_TERMS,
+        "terms": filled(record.terms),
+        "words": filled(record.words),
+        "translated": filled(record.translated),
     }
 
 

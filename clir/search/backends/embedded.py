@@ -30,7 +30,7 @@ from clir.search.backends.base import (
     Tagged,
     Term,
 )
-from clir.search.backends.values import MAX_HITS, NO_TERMS, bounded_tag
+from clir.search.backends.values import MAX_HITS, bounded_tag, filled
 
 _WRITER_BYTES = 128_000_000
 _DATE_SHIFT = 36
@@ -159,9 +159,9 @@ def _document(record: Record) -> tantivy.Document:
     document.add_integer("id", record.id)
     document.add_integer("document", record.document)
     document.add_integer("newest", record.date << _DATE_SHIFT | record.document % (1 << _DATE_SHIFT))
-    document.add_text("terms", record.terms or NO_TERMS)
-    document.add_text("words", record.words or NO_TERMS)
-    document.add_text("translated", record.translated or NO_TERMS)
+    document.add_text("terms", filled(record.terms))
+    document.add_text("words", filled(record.words))
+    document.add_text("translated", filled(record.translated))
     for tag in set(record.tags):
         document.add_text("tags", bounded_tag(tag))
     return document

@@ -5,13 +5,15 @@ from hashlib import sha256
 MAX_HITS = 10_000
 """A server returns no more for one request."""
 
-NO_TERMS = "\x01"
-"""Stands in for an empty text field.
-
-Lucene takes a field's statistics over the records that have it, and tantivy over all. They agree once all have it.
-"""
-
 _TAG_LENGTH = 1000
+
+
+def filled(terms: str) -> str:
+    """The terms of a text field, or one that no query has if there are none.
+
+    Lucene takes a field's statistics over the records that have it, and tantivy over all. They agree once all have it.
+    """
+    return terms if terms and not terms.isspace() else "\x01"
 
 
 def bounded_tag(tag: str) -> str:
