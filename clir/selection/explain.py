@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from clir.selection.evidence import Features
-from clir.selection.model import Ballot, Model, scored
+from clir.selection.model import Ballot, Model, Weights, scored
 from clir.selection.paper import Verdict
 
 _SHOWN = ("score", "expected_chrf", "agreement", "record", "coverage", "fluency", "meaning")
@@ -31,16 +31,16 @@ def learned_verdict(voters: Ballot, model: Model) -> Verdict:
     rival = next((at for at in ranking[1:] if (held[:, at] != held[:, winner]).any()), None)
     if rival is None:
         return Verdict(winner, scores, "the engines agree")
-    grounds = _grounds(features, model, winner, rival) or "it ties, and its engine is listed first"
+    grounds = (
+        _grounds(features, model.score_among(len(ranking)), winner, rival) or "it ties, and its engine is listed first"
+    )
     return Verdict(winner, scores, f"{grounds} (the runner-up is {voters.evidence.engines[rival]})")
 
 
-def _grounds(features: Features, model: Model, winner: int, rival: int) -> str:
+def _grounds(features: Features, weights: Weights, winner: int, rival: int) -> str:
     """The one or two things that add most to the winner's lead."""
     leads: defaultdict[str, float] = defaultdict(float)
-    for name in features.keys() & model.score.keys():
-        leads[_GROUND_OF[name.partition(":")[0]]] += model.score[name] * (
-            features[name][winner] - features[name][rival]
-        )
+    for name in features.keys() & weights.keys():
+        leads[_GROUND_OF[name.partition(":")[0]]] += weights[name] * (features[name][winner] - features[name][rival])
     floor = max(*leads.values(), 1e-9) / 3
     return ", and ".join(ground for ground in sorted(leads, key=lambda g: -leads[g])[:2] if leads[ground] > floor)

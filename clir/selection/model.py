@@ -67,6 +67,8 @@ class Model(BaseModel, frozen=True):
         "meaning": 0.05,
         "own_score": 0.1,
     }
+    score_among_few: dict[int, Weights] = {}
+    """Votes mean less when there are only two or three, so those cases have weights of their own."""
     confidence: Weights = {
         "bias": 0.56,
         "alone": -0.04,
@@ -88,12 +90,15 @@ class Model(BaseModel, frozen=True):
         keys = sorted(self.phrasing)
         return Phrasing(np.array(keys, np.int64), np.array([self.phrasing[key] for key in keys]))
 
+    def score_among(self, voters: int) -> Weights:
+        return self.score_among_few.get(voters, self.score)
+
     def record(self, engine: str) -> float:
         return self.records.get(engine, WEAK_RECORD * engine.startswith(WEAK_ENGINES))
 
 
 def weigh(weights: Mapping[str, float], features: Features) -> Floats:
-    return np.array([weights.get(name, 0.0) for name in features]) @ np.array(list(features.values()))
+    return np.asarray(np.dot([weights.get(name, 0.0) for name in features], list(features.values())))
 
 
 class Ballot(NamedTuple):
@@ -142,7 +147,7 @@ def support_features(voters: Ballot) -> Features:
 
 
 def chance(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def score_features(voters: Ballot, support: Floats, phrasing: Floats) -> Features:
@@ -178,7 +183,7 @@ def scored(voters: Ballot, model: Model) -> Features:
     """The features of each candidate, and its "score"."""
     support = weigh(model.support, support_features(voters))
     features = score_features(voters, support, model.phrasing_table.of(voters.evidence.grams.key))
-    return features | {"score": weigh(model.score, features)}
+    return features | {"score": weigh(model.score_among(len(voters.votes)), features)}
 
 
 def outlook_features(voters: Ballot, winner: int) -> Weights:

@@ -15,7 +15,8 @@ from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, C
 from clir.selection.evidence import Resources, observe
 from clir.selection.explain import learned_verdict
 from clir.selection.model import Model, ballot, cascade_order, outlook_features, predict
-from clir.selection.training import UNTRAINED, Lesson, blend, fit_choice, fit_outlook, lesson
+from clir.selection.outlook import fit_outlook
+from clir.selection.training import UNTRAINED, Lesson, blend, fit_choice, lesson
 from clir.store import state
 from clir.store.database import upsert
 from clir.store.tables.selectors import selectors

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,16 +17,16 @@ from clir.selection.model import (
     Weights,
     ballot,
     chance,
-    outlook_features,
-    predict,
     score_features,
-    scored,
     support_features,
     weigh,
 )
 from clir.selection.ngrams import Floats, chrf, ngrams
 
+K = TypeVar("K")
+
 UNTRAINED = Model()
+_FEW = (2, 3)
 _FOLDS = 8
 _SAMPLED_NGRAMS = 150_000
 _PHRASING_SIZE = 10_000
@@ -37,8 +37,6 @@ _SUPPORT_PRIOR = 10.0
 _SCORE_PRIOR = 1.0
 _ENGINE_PRIOR = 30.0
 _TRAIT_SCALES = {"expected_chrf": 0.3, "familiarity": 10.0, "fluency": 10.0}
-_CASCADE_SHARE = 0.48
-"""Of the characters that asking every engine would send."""
 
 
 class Lesson(NamedTuple):
@@ -68,13 +66,34 @@ def fit_choice(lessons: Sequence[Lesson]) -> Model:
     supports = [weigh(support, support_features(voters)) for voters in ballots]
     phrasing, unseen = _fit_phrasing(lessons, supports)
     features = list(map(score_features, ballots, supports, unseen))
+    score = _fit_score(lessons, features, UNTRAINED.score)
+    cascade = _fit_order(lessons, [weigh(score, each) for each in features])
+
+    def score_among(voters: int) -> Weights:
+        """As if only the first engines of the cascade had been asked."""
+        fewer, features = [], []
+        for (evidence, in_reference, quality), log_odds in zip(lessons, unseen, strict=True):
+            asked = in_order(evidence.engines, cascade)[:voters]
+            rows = evidence.grams.held[:, asked].any(axis=1)
+            fewer.append(Lesson(evidence.only(asked), in_reference[rows], quality[asked]))
+            few = ballot(fewer[-1].evidence, model)
+            features.append(score_features(few, weigh(support, support_features(few)), log_odds[rows]))
+        return _fit_score(fewer, features, score)
+
     return Model(
         examples=len(lessons),
         records=model.records,
         support=support,
         phrasing=dict(zip(phrasing.keys.tolist(), phrasing.log_odds.round(2).tolist(), strict=True)),
-        score=_fit_score(lessons, features),
+        score=score,
+        score_among_few={voters: score_among(voters) for voters in _FEW if voters < len(cascade)},
+        cascade=cascade,
     )
+
+
+def in_order(engines: Sequence[str], order: Sequence[str]) -> list[int]:
+    """Places in `engines`. One that the order lacks comes last."""
+    return sorted(range(len(engines)), key=lambda at: [*order, engines[at]].index(engines[at]))
 
 
 def _fit_records(lessons: Sequence[Lesson]) -> Weights:
@@ -127,67 +146,13 @@ def _fit_phrasing(lessons: Sequence[Lesson], supports: Sequence[Floats]) -> tupl
     return Phrasing(keys[whole != 0], whole[whole != 0]), np.split(unseen, np.cumsum(sizes)[:-1])
 
 
-def _fit_score(lessons: Sequence[Lesson], features: Sequence[Features]) -> Weights:
+def _fit_score(lessons: Sequence[Lesson], features: Sequence[Features], prior: Weights) -> Weights:
     pull = {
         name: _ENGINE_PRIOR if name.startswith("engine:") else _SCORE_PRIOR * _TRAIT_SCALES.get(name, 1) ** 2
         for row in features
         for name in row
     }
-    return UNTRAINED.score | _within_contests(lessons, features, UNTRAINED.score, pull)
-
-
-def _within_contests(lessons: Sequence[Lesson], rows: Sequence[Features], prior: Weights, pull: Weights) -> Weights:
-    """Regress each candidate's lead over its rivals. Long texts count for more, as they do in a corpus's chrF."""
-    names, x = _matrix([{name: values - values.mean() for name, values in row.items()} for row in rows])
-    y = np.concatenate([each.quality - each.quality.mean() for each in lessons])
-    widths = np.concatenate([np.full(len(each.quality), each.evidence.source_width + 1) for each in lessons])
-    root = np.sqrt(widths / widths.mean())
-    return _ridge(names, x * root[:, None], y * root, prior, [pull[name] for name in names])
-
-
-def _matrix(rows: Sequence[Features]) -> tuple[list[str], Floats]:
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    blanks = [np.zeros(len(next(iter(row.values())))) for row in rows]
-    columns = [
-        np.concatenate([row.get(name, blank) for row, blank in zip(rows, blanks, strict=True)]) for name in names
-    ]
-    return names, np.array(columns).T
-
-
-def _ridge(names: Sequence[str], x: Floats, y: Floats, prior: Mapping[str, float], pull: Sequence[float]) -> Weights:
-    start = np.array([prior.get(name, 0.0) for name in names])
-    weights = start + np.linalg.solve(x.T @ x + np.diag(pull), x.T @ (y - x @ start))
-    return dict(zip(names, weights.tolist(), strict=True))
-
-
-class _Step(NamedTuple):
-    """Where a cascade stands after asking one more engine."""
-
-    outlook: Weights
-    winner: int
-
-
-def fit_outlook(lessons: Sequence[Lesson], model: Model, chrf_scale: float) -> Model:
-    """Add the confidence and the cascade to a model, by replaying the cascade on every lesson."""
-    scores = [scored(ballot(each.evidence, model), model)["score"] for each in lessons]
-    order = _fit_order(lessons, scores)
-    replays = [_replay(each.evidence, order, model) for each in lessons]
-    qualities = [
-        (step.outlook, each.quality[step.winner] / chrf_scale)
-        for each, steps in zip(lessons, replays, strict=True)
-        for step in steps
-    ]
-    # The gain in the model's own score is the gain in chrF without its noise.
-    gains = [
-        (step.outlook, score[following.winner] - score[step.winner])
-        for score, steps in zip(scores, replays, strict=True)
-        for step, following in zip(steps, steps[1:], strict=False)
-    ]
-    fitted: dict[str, object] = {"confidence": _fit_linear(qualities, UNTRAINED.confidence), "cascade": order}
-    if len(gains) >= 50:
-        fitted["gain"] = gain = _fit_linear(gains, UNTRAINED.gain)
-        fitted["worthwhile_gain"] = _fit_threshold(lessons, replays, gain)
-    return model.model_copy(update=fitted)
+    return prior | _within_contests(lessons, features, prior, pull)
 
 
 def _fit_order(lessons: Sequence[Lesson], scores: Sequence[Floats]) -> list[str]:
@@ -205,36 +170,28 @@ def _fit_order(lessons: Sequence[Lesson], scores: Sequence[Floats]) -> list[str]
         best = [max(floor, row.get(order[-1], floor)) for row, floor in zip(rows, best, strict=True)]
 
 
-def _replay(evidence: Evidence, order: Sequence[str], model: Model) -> list[_Step]:
-    asked = sorted(range(len(evidence.engines)), key=lambda at: order.index(evidence.engines[at]))
-    steps = []
-    for count in range(1, len(asked) + 1):
-        voters = ballot(evidence.only(asked[:count]), model)
-        winner = int(scored(voters, model)["score"].argmax()) if count > 1 else 0
-        steps.append(_Step(outlook_features(voters, winner), asked[winner]))
-    return steps
+def _within_contests(lessons: Sequence[Lesson], rows: Sequence[Features], prior: Weights, pull: Weights) -> Weights:
+    """Regress each candidate's lead over its rivals. Long texts count for more, as they do in a corpus's chrF."""
+    names, x = _matrix([{name: values - values.mean() for name, values in row.items()} for row in rows])
+    y = np.concatenate([each.quality - each.quality.mean() for each in lessons])
+    widths = np.concatenate([np.full(len(each.quality), each.evidence.source_width + 1) for each in lessons])
+    root = np.sqrt(widths / widths.mean())
+    return ridge(names, x * root[:, None], y * root, prior, [pull[name] for name in names])
 
 
-def _fit_linear(samples: Sequence[tuple[Weights, float]], prior: Weights) -> Weights:
-    names = list(samples[0][0])
-    x, y = np.array([list(features.values()) for features, _ in samples]), np.array([y for _, y in samples])
-    return _ridge(names, x, y, prior, [10.0 if name in ("bias", "alone") else 0.5 for name in names])
+def _matrix(rows: Sequence[Features]) -> tuple[list[str], Floats]:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    blanks = [np.zeros(len(next(iter(row.values())))) for row in rows]
+    columns = [
+        np.concatenate([row.get(name, blank) for row, blank in zip(rows, blanks, strict=True)]) for name in names
+    ]
+    return names, np.array(columns).T
 
 
-def _fit_threshold(lessons: Sequence[Lesson], replays: Sequence[Sequence[_Step]], gain: Weights) -> float:
-    """The least gain worth asking for, if the cascade is to send about half the characters."""
-    further = sorted(
-        (
-            (least, each.evidence.source_width)
-            for each, steps in zip(lessons, replays, strict=True)
-            for least in np.minimum.accumulate([predict(gain, step.outlook) for step in steps[:-1]])
-        ),
-        reverse=True,
-    )
-    gains, widths = np.array(further).T
-    first = sum(each.evidence.source_width for each in lessons)
-    spare = max(_CASCADE_SHARE * (first + widths.sum()) - first, widths.sum() / 3)  # two engines leave none spare
-    return float(gains[min(int(widths.cumsum().searchsorted(spare)), len(gains) - 1)])
+def ridge(names: Sequence[str], x: Floats, y: Floats, prior: Mapping[str, float], pull: Sequence[float]) -> Weights:
+    start = np.array([prior.get(name, 0.0) for name in names])
+    weights = start + np.linalg.solve(x.T @ x + np.diag(pull), x.T @ (y - x @ start))
+    return dict(zip(names, weights.tolist(), strict=True))
 
 
 def blend(from_references: Model, from_reviews: Model) -> Model:
@@ -245,12 +202,20 @@ def blend(from_references: Model, from_reviews: Model) -> Model:
     if not from_reviews.examples:
         return from_references
     share = from_reviews.examples / (from_reviews.examples + from_references.examples + _REVIEW_PRIOR)
-    fields = dict(from_references)
-    for name in ("support", "phrasing", "score"):
-        old, new = getattr(from_references, name), getattr(from_reviews, name)
-        fields[name] = {key: (1 - share) * old.get(key, 0) + share * new.get(key, 0) for key in old | new}
-    fields["records"] = from_references.records | {
-        engine: (1 - share) * from_references.record(engine) + share * record
-        for engine, record in from_reviews.records.items()
-    }
-    return Model(**fields)
+
+    def mix(old: Mapping[K, float], new: Mapping[K, float]) -> dict[K, float]:
+        return {key: (1 - share) * old.get(key, 0) + share * new.get(key, 0) for key in {**old, **new}}
+
+    old, new = from_references, from_reviews
+    return Model(
+        examples=old.examples + new.examples,
+        records=old.records | mix({engine: old.record(engine) for engine in new.records}, new.records),
+        support=mix(old.support, new.support),
+        phrasing=mix(old.phrasing, new.phrasing),
+        score=mix(old.score, new.score),
+        score_among_few={voters: mix(old.score_among(voters), new.score_among(voters)) for voters in _FEW},
+        confidence=old.confidence,
+        gain=old.gain,
+        worthwhile_gain=old.worthwhile_gain,
+        cascade=old.cascade,
+    )
