@@ -34,6 +34,7 @@ _t, _d = translations.c, documents.c
 
 
 class Context(NamedTuple):
+    number: int
     collection: str
     key: str
     title: str
@@ -95,15 +96,15 @@ def _blinded(row: Any) -> list[Option]:
 
 def _contexts(connection: sa.Connection, row: Any, visible: Visible) -> list[Context]:
     uses = sa.select(document_translations.c.document_id).where(document_translations.c.translation_id == row.id)
-    query = sa.select(collections.c.name, _d.key, _d.title, _d.text).join_from(documents, collections)
+    query = sa.select(_d.id, collections.c.name, _d.key, _d.title, _d.text).join_from(documents, collections)
     if visible is not None:
         query = query.where(_d.collection_id.in_(sorted(visible)))
     found = []
-    for collection, key, title, text in connection.execute(query.where(_d.id.in_(uses)).limit(_SHOWN)):
+    for number, collection, key, title, text in connection.execute(query.where(_d.id.in_(uses)).limit(_SHOWN)):
         before, source, after = text.partition(row.source) if row.source in text else ("", "", text)
         room = _AROUND if source else 2 * _AROUND
         before = "…" + before[-room:] if len(before) > room else before
-        found.append(Context(collection, key, title, before, source, after[:room] + "…" * (len(after) > room)))
+        found.append(Context(number, collection, key, title, before, source, after[:room] + "…" * (len(after) > room)))
     return found
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
@@ -19,6 +20,11 @@ blueprint = Blueprint("access", __name__)
 
 _ATTEMPTS = parse("30/5minutes")
 _OWN_PATH = re.compile(r"/(?![/\\])[^\0-\x1f\x7f]*")
+
+
+@blueprint.app_template_filter()
+def moment(seconds: float) -> datetime.datetime:
+    return datetime.datetime.fromtimestamp(seconds, datetime.UTC)
 
 
 def _start_session(account: accounts.Account) -> None:
