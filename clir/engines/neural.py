@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-BATCH_TOKENS = 768
-BEAM = 4
+BATCH_TOKENS = 1536
+BEAM = 2
+"""Within half a point of chrF of a beam of 4, at two thirds of the cost. Greedy search loses up to two points."""
+WIDER_BEAM = 4
 _MODELS_IN_MEMORY = 8
 _loading = threading.Lock()
 
@@ -110,14 +112,13 @@ class Neural:
         return f"{entry['version']} {entry.get('prefix')}" if entry else None
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
-        """Greedy search is several times faster than beam search, which is kept for where greedy search goes wrong."""
+        """A sentence that comes out faulty gets a second, wider search that may not repeat itself."""
         entry = self._models[str(pair)]
         decode = functools.partial(self._model(entry).decode, pair=pair, prefix=entry.get("prefix"))
-        found = decode(texts, beam_size=1)
+        found = decode(texts, beam_size=BEAM)
         doubtful = [n for n, each in enumerate(found) if _is_faulty(texts[n], each, pair)]
-        for n, second in zip(
-            doubtful, decode([texts[n] for n in doubtful], beam_size=BEAM, no_repeat_ngram_size=3), strict=True
-        ):
+        retried = decode([texts[n] for n in doubtful], beam_size=WIDER_BEAM, no_repeat_ngram_size=3)
+        for n, second in zip(doubtful, retried, strict=True):
             if not _is_faulty(texts[n], second, pair):
                 found[n] = second
         return [Candidate(self.name, text, score=probability) if probability else None for text, probability in found]

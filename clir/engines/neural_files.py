@@ -71,6 +71,8 @@ def locate(model: str, settings: Settings, *, download: bool) -> Path:
     layout_of(folder)
     if (folder / "model.bin").exists():
         return folder
+    if not ((config := folder / "config.json").exists() and b'"model_type"' in config.read_bytes()):
+        raise ClirError(f"{model} has no model.bin, and is not a Transformers model either")
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime) for file in sorted(folder.iterdir())]
     converted = settings.cache / "converted" / hashlib.sha256(f"{folder}{stamps}".encode()).hexdigest()[:16]
     if not (download or converted.exists()):

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from clir.store.database import upsert
 from clir.store.tables.documents import document_translations
+from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
 from clir.translation.model import PASSING_KINDS, Kind, Translation, digest
@@ -22,7 +23,10 @@ Row = sa.Row[Any]
 _row = translations.c
 _FIND = translations.select().where(_row.digest.in_(sa.bindparam("digests")), _row.pair == sa.bindparam("pair"))
 _IN_USE = sa.exists().where(document_translations.c.translation_id == _row.id)
-_PASSING = sa.and_(_row.state == "machine", _row.kind.in_(PASSING_KINDS), _row.refused.is_(None))
+_REVIEWED = sa.exists().where(reviews.c.translation_id == _row.id)
+_IMPORTED = _REVIEWED.where(reviews.c.action == "import")
+_SUGGESTED = sa.exists().where(suggestions.c.translation_id == _row.id)
+_PASSING = sa.and_(_row.state == "machine", _row.kind.in_(PASSING_KINDS), ~_REVIEWED, ~_SUGGESTED)
 
 
 class Fresh(NamedTuple):
@@ -79,7 +83,12 @@ def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kin
         return
     insert = upsert(connection, translations)
     new = insert.excluded
-    changes = {name: new[name] for name in rows[0].keys() - {"pair", "digest", "source", "kind", "created"}}
+    changes: dict[str, Any] = {
+        name: new[name] for name in rows[0].keys() - {"pair", "digest", "source", "kind", "created"}
+    }
+    # Named by its text, since SQLAlchemy does not correlate a subquery with the row in conflict.
+    was_reviewed = sa.exists().where(reviews.c.translation_id == sa.literal_column("translations.id"))
+    changes["rank"] = sa.case((sa.and_(_row.text == new.text, was_reviewed), _row.rank), else_=new.rank)
     statement = insert.on_conflict_do_update(
         index_elements=["digest", "pair"],
         set_={**changes, "priority": (_row.seen + 1) * new.priority},
@@ -121,4 +130,4 @@ def expire(connection: sa.Connection, days: float, most: int) -> int:
 
 def forget(connection: sa.Connection, ids: Iterable[int]) -> None:
     for chunk in _chunks(ids):
-        connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE))
+        connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE, ~_IMPORTED))

@@ -102,5 +102,4 @@ class Contest:
     def _bar(self, source: str, candidate: Candidate) -> str | None:
         if candidate.text in self._refused[source]:
             return "rejected by a reviewer"
-        forbidden = self._terminology and self._terminology.forbidden_in(source, candidate.text)
-        return f"uses the forbidden term {forbidden}" if forbidden else None
+        return self._terminology.breach(source, candidate.text) if self._terminology else None

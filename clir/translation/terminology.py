@@ -10,6 +10,7 @@ from clir.engines.base import Candidate
 from clir.lexicon.base import Source
 from clir.lexicon.glossary import Snapshot
 from clir.lexicon.terms import Finder, Match, Term
+from clir.selection.checks import rejection
 from clir.text import analysis
 from clir.text.languages import UNSPACED, Pair
 from clir.translation.model import digest
@@ -41,18 +42,26 @@ class Terminology:
 
     def enforce(self, replies: Replies, ask: Callable[[Sequence[str]], Replies]) -> Replies:
         """In order of cost: swap the engine's word for ours, ask again with a stand-in for the term, add the term."""
-        mended = {source: self._swapped(source, reply) for source, reply in replies.items() if reply}
+        mended = {
+            source: self._swapped(source, reply)
+            for source, reply in replies.items()
+            # Patched garbage might pass the checks.
+            if reply and touching(self._glossary, source, self._pair) and not rejection(source, reply.text, self._pair)
+        }
         missing = {source: found for source, reply in mended.items() if (found := self._missing(source, reply))}
         masked = {source: _masked(source, self._glossary.matches(source, self._pair)) for source in missing}
         second = ask(sorted({text for text, _ in masked.values()}))
         for source, (text, terms) in masked.items():
-            again = _unmasked(second.get(text), terms)
-            mended[source] = self._with_missing_added(source, again or mended[source])
+            if (again := _unmasked(second.get(text), terms)) and not rejection(source, again.text, self._pair):
+                mended[source] = self._swapped(source, again)
+            mended[source] = self._with_missing_added(source, mended[source])
         return {**replies, **mended}
 
-    def forbidden_in(self, source: str, text: str) -> str:
-        breaches = self._glossary.breaches(source, text, self._pair)
-        return next((term.target for term in breaches if term.kind == "forbidden"), "")
+    def breach(self, source: str, text: str) -> str | None:
+        for term in self._glossary.breaches(source, text, self._pair):
+            broken = f"uses the forbidden term {term.target}" if term.kind == "forbidden" else f"lacks {term.target}"
+            return rejection(source, text, self._pair) or broken
+        return None
 
     def _missing(self, source: str, reply: Candidate) -> list[Term]:
         return [term for term in self._glossary.breaches(source, reply.text, self._pair) if term.kind != "forbidden"]
