@@ -104,6 +104,14 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "leases",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("host", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("expires", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_leases")),
+    )
+    op.create_table(
         "login_attempts",
         sa.Column("digest", sa.String(), nullable=False),
         sa.Column("count", sa.Integer(), nullable=False),
@@ -296,6 +304,33 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=True),
+        sa.Column("until", sa.String(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reader", sa.String(), nullable=True),
+        sa.Column("all_read", sa.Boolean(), nullable=False),
+        sa.Column("total", ID, nullable=False),
+        sa.Column("added", ID, nullable=False),
+        sa.Column("updated", ID, nullable=False),
+        sa.Column("unchanged", ID, nullable=False),
+        sa.Column("pruned", ID, nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("hindrance", sa.Text(), nullable=False),
+        sa.Column("created", sa.Float(), nullable=False),
+        sa.Column("ended", sa.Float(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["collection_id"], ["collections.id"], name=op.f("fk_jobs_collection_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_jobs_state"), "jobs", ["state"], unique=False)
+    op.create_table(
         "reviews",
         sa.Column("id", ID, nullable=False),
         sa.Column("translation_id", ID, nullable=False),
@@ -304,6 +339,7 @@ def upgrade() -> None:
         sa.Column("action", sa.String(), nullable=False),
         sa.Column("before", sa.JSON(), nullable=False),
         sa.Column("after", sa.JSON(), nullable=False),
+        sa.Column("edits", sa.Integer(), nullable=False),
         sa.Column("engine", sa.String(), nullable=False),
         sa.Column("kept", sa.Boolean(), nullable=False),
         sa.Column("blind", sa.Boolean(), nullable=False),
@@ -358,6 +394,26 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "chunks",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=True),
+        sa.Column("stage", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("not_before", sa.Float(), nullable=False),
+        sa.Column("worker", sa.String(), nullable=True),
+        sa.Column("documents", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_chunks_job_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chunks")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_chunks_job_id_state_stage_size"), "chunks", ["job_id", "state", "stage", "size"], unique=False
+    )
+    op.create_index(op.f("ix_chunks_state_priority_id"), "chunks", ["state", "priority", "id"], unique=False)
+    op.create_table(
         "document_translations",
         sa.Column("document_id", ID, nullable=False),
         sa.Column("lang", sa.String(), nullable=False),
@@ -371,3 +427,15 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_document_translations_translation_id"), "document_translations", ["translation_id"], unique=False
     )
+    op.create_table(
+        "job_problems",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("set_aside", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("line", ID, nullable=True),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"], name=op.f("fk_job_problems_job_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_job_problems")),
+    )
+    op.create_index(op.f("ix_job_problems_job_id_id"), "job_problems", ["job_id", "id"], unique=False)
