@@ -89,12 +89,15 @@ def decide_all(app: Clir, reviewer: Reviewer, decisions: Sequence[Decision]) -> 
 def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) -> Review:
     """One decision within a transaction, after which the caller must `publish` it."""
     row = fetch(connection, decision.translation_id, reviewer.visible)
-    if row.edits != decision.edits:
+    if row.edits != decision.edits and not _outranks_changes(connection, decision):
         raise ConflictError("someone else has changed this translation")
     if decision.rank not in (None, *RANKS):
         raise ClirError("a rank is A, B, C or D")
+    if decision.action == "rank" and decision.rank is None:
+        raise ClirError("choose a rank first")
     after = _standing(row) | {"rank": decision.rank or row.rank}
     if decision.action in ("approve", "import"):
+        after["rank"] = decision.rank or "A"
         after |= {
             "state": "approved",
             "text": checked(row.text if decision.text is None else decision.text, row.source),
@@ -106,6 +109,14 @@ def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) ->
         seen = sa.and_(OPEN, suggestions.c.translation_id == row.id, suggestions.c.id.in_(decision.suggestions))
         connection.execute(suggestions.update().where(seen).values(review_id=review.id))
     return review
+
+
+def _outranks_changes(connection: sa.Connection, decision: Decision) -> bool:
+    """Text that a reviewer gives holds whatever the machines have done meanwhile, but not over another reviewer."""
+    if decision.action != "approve" or decision.text is None:
+        return False
+    last = connection.scalar(sa.select(sa.func.max(_r.edits)).where(_r.translation_id == decision.translation_id))
+    return (last or 0) <= decision.edits
 
 
 def undo(app: Clir, reviewer: Reviewer, review_ids: Sequence[int]) -> list[Review]:
@@ -144,6 +155,7 @@ def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str
         "action": action,
         "before": _standing(row),
         "after": after,
+        "edits": row.edits + 1,
         "engine": row.engine if row.state == "machine" else "",
         "kept": action == "approve" and after["text"] == row.text,
         "blind": reviewer.blind,

@@ -76,6 +76,17 @@ def test_a_machine_run_that_began_earlier_leaves_an_approval_alone(app, machine_
     assert app.translator.translate(["犬"], JA_EN, kind="query")[0].text == "dog"
 
 
+def test_a_machine_run_meanwhile_stops_a_rejection_but_not_a_correction(app, machine_translation, translation_row):
+    query = machine_translation("犬", "machine", kind="query")
+    with app.db.write() as connection:
+        fresh = cache.Fresh(Translation("犬", "later", "neural", 0.9, "A", ""), "2", "", translation_row(query))
+        cache.save(connection, [fresh], JA_EN, "query")
+    with pytest.raises(ConflictError):
+        decide(app, ANA, Decision(query, 0, "reject"))
+    decide(app, ANA, Decision(query, 0, "approve", "dog"))
+    assert translation_row(query).text == "dog"
+
+
 def test_expiry_spares_what_a_person_has_touched(app, machine_translation):
     ranked, suggested, _ = (machine_translation(source, "machine", kind="query") for source in "犬猫鳥")
     decide(app, ANA, Decision(ranked, 0, "rank", rank="D"))

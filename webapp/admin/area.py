@@ -59,10 +59,11 @@ def reviewer() -> Reviewer:
 
 
 def document_languages() -> list[str]:
-    """Of the collections that the reviewer may see."""
+    """Of the collections that the reviewer may see, the commonest first."""
     with clir().db.read() as connection:
         revisions = state.get_all(connection)
-    return list(clir().vocabulary.snapshot(revisions).counts(visible_collections()))
+    counts = clir().vocabulary.snapshot(revisions).counts(visible_collections())
+    return sorted(counts, key=lambda lang: -counts[lang].documents)
 
 
 def languages() -> list[str]:

@@ -15,6 +15,7 @@ reviews = Table(
     Column("action", String, nullable=False),  # approve, reject, rank, dismiss, import or undo
     Column("before", JSON, nullable=False),  # the translation's text, state and rank
     Column("after", JSON, nullable=False),
+    Column("edits", Integer, nullable=False),  # of the translation, afterwards
     Column("engine", String, nullable=False),  # whose translation was judged; empty if it was a person's
     Column("kept", Boolean, nullable=False),  # was it approved as it stood?
     Column("blind", Boolean, nullable=False),
