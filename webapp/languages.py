@@ -49,6 +49,8 @@ def init_app(flask_app: Flask) -> None:
         language_name=language_name,
         native_name=lambda code: language(code).native,
         written_in=written_in,
+        translated_message=translated_message,
+        grouped="{:,}".format,
     )
     flask_app.after_request(_remember)
 
@@ -88,6 +90,12 @@ def language_name(code: str) -> str:
     """In the interface's language."""
     locale: Locale = get_locale()
     return str(locale.languages.get(code, code))
+
+
+def translated_message(message: str) -> str:
+    """One of the library's own, which are in English and may hold anything that was typed."""
+    known = _compiled(str(get_locale())).gettext(message) if message else ""
+    return known[:1].upper() + known[1:]
 
 
 @functools.lru_cache(maxsize=256)

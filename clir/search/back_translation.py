@@ -1,0 +1,39 @@
+"""What an alternative means, in the query's language, for a searcher who cannot read it."""
+
+from __future__ import annotations
+
+import functools
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from clir.text import analysis
+from clir.text.languages import Pair
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+_SENSES = 2
+_LEAST_WEIGHT = 0.3
+_FRESH_SECONDS = 300
+
+
+class BackTranslator:
+    def __init__(self, app: Clir) -> None:
+        self._app = app
+        self._remembered: Callable[[str, Pair, int], tuple[str, ...]] = functools.lru_cache(20_000)(self._look_up)
+
+    def meanings(self, term: str, pair: Pair) -> tuple[str, ...]:
+        """Its main senses, whether or not the query word is among them: that is how a wrong one shows."""
+        return self._remembered(term, pair, int(time.monotonic() // _FRESH_SECONDS))
+
+    def by_engine(self, terms: Sequence[str], pair: Pair) -> dict[str, str]:
+        """Slower, for what the lexicon lacks. The terms are documents' words, so they stay on this machine."""
+        found = self._app.translator.translate(terms, pair, kind="sentence", paid=False, store=False)
+        return {one.source: one.text for one in found if one and not one.gloss}
+
+    def _look_up(self, term: str, pair: Pair, _period: int) -> tuple[str, ...]:
+        entries = self._app.lexicon.lookup(" ".join(analysis.terms(term, pair.source)), pair)
+        if not entries and pair.source == "ja" and not term.isascii():
+            entries = self._app.jmdict.names(term, pair.target)
+        return tuple(entry.text for entry in entries[:_SENSES] if entry.weight >= _LEAST_WEIGHT)

@@ -1,0 +1,93 @@
+"""Adding and deleting documents, and following the jobs that index them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from clir.documents import deleting
+from clir.errors import ClirError
+from indexer import jobs, submit
+from indexer.readers import rows
+from webapp.access.visitor import clir
+from webapp.api.operations import operation
+from webapp.parameters import Name, RowNumber
+
+MOST_DOCUMENTS = 10_000
+"""In one call."""
+
+
+class Documents(BaseModel, extra="forbid", use_attribute_docstrings=True):
+    documents: list[dict[str, Any]] = Field(
+        min_length=1, max_length=MOST_DOCUMENTS, examples=[[{"id": "7", "text": "返金は7日以内です。"}]]
+    )
+    """Each has `text`, and may have `id`, `title`, `lang`, `url`, `date` and `summary`. Other keys are metadata."""
+    collection: Name = "default"
+    until: Literal["searchable", "vectors", "summaries"] = "summaries"
+
+
+@dataclass
+class Accepted:
+    job: int
+    ids: list[str]
+
+
+@operation("POST", "/documents", status=202, role="admin")
+def add_documents(given: Documents) -> Accepted:
+    """Add documents, replacing any with the same ids.
+
+    If one of them is faulty, none is added.
+    """
+    documents = {}
+    for n, record in enumerate(given.documents):
+        try:
+            document = rows.document(record, source="api")
+        except ClirError as error:
+            raise ClirError(f"documents.{n}: {error}") from None
+        if documents.setdefault(document.id, document) != document:
+            raise ClirError(f"documents.{n}: an earlier document has the same id")
+    job = submit.submit_documents(clir(), list(documents.values()), collection=given.collection, until=given.until)
+    return Accepted(job, list(documents))
+
+
+class Unwanted(BaseModel):
+    id: list[Name] = Field(min_length=1, max_length=1000)
+    collection: Name = "default"
+
+
+@dataclass
+class Deleted:
+    deleted: int
+
+
+@operation("DELETE", "/documents", role="admin")
+def delete_documents(unwanted: Unwanted) -> Deleted:
+    """Delete documents, and their translations."""
+    return Deleted(deleting.delete(clir(), unwanted.collection, unwanted.id))
+
+
+class Latest(BaseModel):
+    limit: int = Field(50, ge=1, le=500)
+
+
+@dataclass
+class Jobs:
+    jobs: list[jobs.Job]
+
+
+@operation("GET", "/jobs", role="admin")
+def list_jobs(latest: Latest) -> Jobs:
+    """The latest jobs, newest first."""
+    return Jobs(list(jobs.recent(clir(), limit=latest.limit)))
+
+
+class Numbered(BaseModel):
+    id: RowNumber
+
+
+@operation("GET", "/job", role="admin")
+def job(numbered: Numbered) -> jobs.Job:
+    """A job's state, and its progress in each stage."""
+    return jobs.get(clir(), numbered.id)
