@@ -23,6 +23,7 @@ Weights = dict[str, float]
 
 WEAK_ENGINES = ("statistical", "example", "pattern", "apertium", "libretranslate")
 WEAK_RECORD = -0.15
+_CLEAR_LEAD = 0.02
 _VOTE_SHARPNESS = 10
 """An engine that is 7 chrF behind another has half its vote."""
 
@@ -71,15 +72,15 @@ class Model(BaseModel, frozen=True):
     """Votes mean less when there are only two or three, so those cases have weights of their own."""
     confidence: Weights = {
         "bias": 0.56,
-        "alone": -0.04,
+        "alone": -0.09,
         "agreement": 0.4,
         "record": 1.0,
         "coverage": 0.06,
-        "coverage_alone": 0.15,
-        "own_score": 0.2,
+        "coverage_alone": 0.2,
+        "own_score": 0.45,
         "shortness": -0.15,
     }
-    gain: Weights = {"alone": 0.004, "doubt": 0.05, "record": -0.5, "coverage_alone": -0.02, "shortness": 0.035}
+    gain: Weights = {"alone": 0.007, "close_call": 0.03, "record": -0.1, "coverage_alone": -0.02, "own_score": -0.03}
     """The chrF that one more engine is expected to add."""
     worthwhile_gain: float = 0.008
     cascade: list[str] = []
@@ -94,7 +95,7 @@ class Model(BaseModel, frozen=True):
         return self.score_among_few.get(voters, self.score)
 
     def record(self, engine: str) -> float:
-        return self.records.get(engine, WEAK_RECORD * engine.startswith(WEAK_ENGINES))
+        return self.records.get(engine, WEAK_RECORD * any(weak in engine for weak in WEAK_ENGINES))
 
 
 def weigh(weights: Mapping[str, float], features: Features) -> Floats:
@@ -186,18 +187,21 @@ def scored(voters: Ballot, model: Model) -> Features:
     return features | {"score": weigh(model.score_among(len(voters.votes)), features)}
 
 
-def outlook_features(voters: Ballot, winner: int) -> Weights:
+def outlook_features(voters: Ballot, winner: int, scores: Sequence[float]) -> Weights:
     """What tells how good a winner is, and how much another engine would add. Zero stands for ordinary."""
     traits = {name: float(values[winner]) for name, values in voters.evidence.traits.items()}
     alone = len(voters.votes) == 1
     others = 1 - voters.votes[winner]
     disagreement = 0.0 if alone else 1 - voters.agreement[winner]
+    doubt = disagreement * (2 / len(voters.votes)) ** 2
+    lead = 0.0 if alone else scores[winner] - sorted(scores)[-2]
     coverage = traits.get("coverage", 0.55) - 0.55
     return {
         "bias": 1.0,
         "alone": float(alone),
         "agreement": 0.0 if alone else min(2 * others, 1) * (0.35 - disagreement),
-        "doubt": disagreement / len(voters.votes) ** 2,
+        "doubt": doubt,
+        "close_call": doubt * math.exp(-lead / _CLEAR_LEAD),
         "record": voters.records[winner],
         "coverage": coverage,
         "coverage_alone": coverage * alone,

@@ -12,7 +12,9 @@ from clir.selection.evidence import Evidence
 from clir.selection.model import Model, Weights, ballot, outlook_features, predict, scored
 from clir.selection.training import UNTRAINED, Lesson, in_order, ridge
 
-_CASCADE_SHARE = 0.48
+_CONFIDENCE_PRIOR = 0.5
+_GAIN_PRIOR = 30.0
+_CASCADE_SHARE = 0.47
 """Of the characters that asking every engine would send."""
 
 
@@ -25,22 +27,22 @@ class _Step(NamedTuple):
 
 def fit_outlook(lessons: Sequence[Lesson], model: Model, chrf_scale: float) -> Model:
     """Add the confidence and the cascade to a model, by replaying the cascade on every lesson."""
-    scores = [scored(ballot(each.evidence, model), model)["score"] for each in lessons]
+    # Gains in chrF are noisy, and gains in the model's own score are timid; their mean serves best.
+    scores = [(scored(ballot(each.evidence, model), model)["score"] + each.quality) / 2 for each in lessons]
     replays = [_replay(each.evidence, model) for each in lessons]
     qualities = [
         (step.outlook, each.quality[step.winner] / chrf_scale)
         for each, steps in zip(lessons, replays, strict=True)
         for step in steps
     ]
-    # The gain in the model's own score is the gain in chrF without its noise.
     gains = [
         (step.outlook, score[following.winner] - score[step.winner])
         for score, steps in zip(scores, replays, strict=True)
         for step, following in pairwise(steps)
     ]
-    fitted: dict[str, object] = {"confidence": _fit_linear(qualities, UNTRAINED.confidence)}
+    fitted: dict[str, object] = {"confidence": _fit_linear(qualities, UNTRAINED.confidence, _CONFIDENCE_PRIOR)}
     if len(gains) >= 50:
-        fitted["gain"] = gain = _fit_linear(gains, UNTRAINED.gain)
+        fitted["gain"] = gain = _fit_linear(gains, UNTRAINED.gain, _GAIN_PRIOR)
         fitted["worthwhile_gain"] = _fit_threshold(lessons, replays, gain)
     return model.model_copy(update=fitted)
 
@@ -50,15 +52,16 @@ def _replay(evidence: Evidence, model: Model) -> list[_Step]:
     steps = []
     for count in range(1, len(asked) + 1):
         voters = ballot(evidence.only(asked[:count]), model)
-        winner = int(scored(voters, model)["score"].argmax()) if count > 1 else 0
-        steps.append(_Step(outlook_features(voters, winner), asked[winner]))
+        scores = scored(voters, model)["score"].tolist() if count > 1 else [0.0]
+        winner = scores.index(max(scores))
+        steps.append(_Step(outlook_features(voters, winner, scores), asked[winner]))
     return steps
 
 
-def _fit_linear(samples: Sequence[tuple[Weights, float]], prior: Weights) -> Weights:
+def _fit_linear(samples: Sequence[tuple[Weights, float]], prior: Weights, pull: float) -> Weights:
     names = list(samples[0][0])
     x, y = np.array([list(features.values()) for features, _ in samples]), np.array([y for _, y in samples])
-    return ridge(names, x, y, prior, [10.0 if name in ("bias", "alone") else 0.5 for name in names])
+    return ridge(names, x, y, prior, [10.0 if name in ("bias", "alone") else pull for name in names])
 
 
 def _fit_threshold(lessons: Sequence[Lesson], replays: Sequence[Sequence[_Step]], gain: Weights) -> float:

@@ -62,9 +62,9 @@ class Selector:
             verdict = learned_verdict(voters, model)
         for at, scores in zip(places, verdict.scores, strict=True):
             checked[at] = replace(checked[at], scores=scores)
-        winner, outlook = candidates[verdict.winner], outlook_features(voters, verdict.winner)
+        outlook = outlook_features(voters, verdict.winner, [scores.get("score", 0) for scores in verdict.scores])
         return Choice(
-            winner,
+            candidates[verdict.winner],
             checked,
             f"Chosen because {verdict.reason}.",
             confidence=min(max(predict(model.confidence, outlook), 0.01), 0.99),
