@@ -13,15 +13,12 @@ import sqlalchemy as sa
 from clir.errors import ClirError, NotFoundError
 from clir.lexicon.base import LONGEST_ENTRY, Entry
 from clir.lexicon.dictionary_files import Sense
-from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.glossary import dictionaries
 from clir.store.tables.glossary import dictionary_entries as entries
 from clir.text import analysis
 from clir.text.languages import Pair
 
-REVISION = "dictionaries"
-"""Its name in `clir.store.state`."""
 _RECHECK_SECONDS = 1.0
 _BATCH = 5000
 _LONGEST_TEXT = 100
@@ -111,7 +108,6 @@ class Dictionaries:
             ids = sa.select(dictionaries.c.id).where(which)
             connection.execute(entries.delete().where(entries.c.dictionary_id.in_(ids)))
             dropped = connection.execute(dictionaries.delete().where(which)).rowcount
-            state.revise(connection, REVISION)
         self._checked = -_RECHECK_SECONDS
         return dropped
 

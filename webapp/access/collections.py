@@ -8,7 +8,6 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from clir.errors import NotFoundError
-from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.accounts import accounts, collection_members
 from clir.store.tables.documents import collections
@@ -49,7 +48,6 @@ def _change(connection: sa.Connection, name: str, **values: bool) -> int:
     update = collections.update().where(collections.c.name == name).values(values).returning(collections.c.id)
     if (changed := connection.scalar(update)) is None:
         raise NotFoundError(f"there is no collection named {name}")
-    state.revise(connection, "collections")
     return int(changed)
 
 

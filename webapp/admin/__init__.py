@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def init_app(flask_app: Flask) -> None:
     from clir.review.learning import Learner
-    from webapp.admin import collections, engines, glossary, history, missed, people, queue, review  # noqa: F401
+    from webapp.admin import collections, engines, glossary, history, jobs, missed, people, queue, review  # noqa: F401
     from webapp.admin.area import blueprint
 
     flask_app.extensions["learner"] = Learner(flask_app.extensions["clir"])

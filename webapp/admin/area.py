@@ -15,7 +15,6 @@ from clir.errors import ClirError, NotFoundError
 from clir.lexicon import exchange
 from clir.lexicon.exchange.unit import Report, Unit
 from clir.review.decisions import Reviewer
-from clir.store import state
 from clir.text.languages import Pair, language_code
 from webapp.access.visitor import clir, require, visible_collections
 from webapp.errors import as_http
@@ -60,9 +59,7 @@ def reviewer() -> Reviewer:
 
 def document_languages() -> list[str]:
     """Of the collections that the reviewer may see, the commonest first."""
-    with clir().db.read() as connection:
-        revisions = state.get_all(connection)
-    counts = clir().vocabulary.snapshot(revisions).counts(visible_collections())
+    counts = clir().vocabulary.snapshot().counts(visible_collections())
     return sorted(counts, key=lambda lang: -counts[lang].documents)
 
 

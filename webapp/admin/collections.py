@@ -2,34 +2,22 @@
 
 from __future__ import annotations
 
-import sqlalchemy as sa
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from clir.store.tables.documents import documents
+from clir.documents.stages import by_collection
 from webapp.access import accounts
 from webapp.access.collections import allow_web_engines, listed, restrict
 from webapp.access.visitor import clir, requires
 from webapp.admin.area import blueprint
-
-_d = documents.c
-_COUNTS = (
-    sa.select(_d.collection_id, _d.lang, sa.func.count().label("documents"))
-    .add_columns(
-        *(sa.func.count().filter(_d[stage] != "").label(stage) for stage in ("analysed", "encoded", "summarised"))
-    )
-    .group_by(_d.collection_id, _d.lang)
-    .order_by(sa.desc("documents"))
-)
 
 
 @blueprint.get("/collections")
 @requires("admin")
 def collections() -> ResponseReturnValue:
     db = clir().db
-    with db.read() as connection:
-        counts = connection.execute(_COUNTS).all()
+    counts = sorted(by_collection(clir()), key=lambda standing: -standing.documents)
     people = [account for account in accounts.everyone(db) if account.role != "admin"]
     return render_template("admin/collections.html", collections=listed(db), counts=counts, people=people)
 
