@@ -26,7 +26,8 @@ def add(app: Clir, documents: Iterable[Document], collection: str = DEFAULT) -> 
     while batch := {document.id: document for document in itertools.islice(remaining, _BATCH)}:
         with app.db.write() as connection:
             saved = save(connection, collection_id, list(batch.values()), replace=True)
-        make_searchable(app, saved.changed + saved.unchanged)
-        numbers += saved.changed + saved.unchanged
+        stored = [*saved.added, *saved.updated, *(row.id for row in saved.unchanged)]
+        make_searchable(app, stored)
+        numbers += stored
     apply_pending(app, wait=True)
     return numbers

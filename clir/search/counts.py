@@ -132,3 +132,9 @@ class Counts:
             at = layer.hashes.searchsorted(wanted)
             found += layer.counts.take(at, mode="clip") * (layer.hashes.take(at, mode="clip") == wanted)
         return dict(zip(terms, found.tolist(), strict=True))
+
+
+def stored_counts(connection: sa.Connection, lang: str) -> Counts:
+    """Over all collections, as this transaction sees them."""
+    layers = list(map(Layer.from_row, connection.execute(term_counts.select().where(term_counts.c.lang == lang))))
+    return Counts.of([_merged(layers)]) if layers else Counts([], 0, 0, 0)

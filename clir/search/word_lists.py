@@ -5,12 +5,16 @@ Each write appends a list of the words that it was the first to meet.
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 
+from clir.search.counts import stored_counts
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import word_lists
@@ -19,6 +23,8 @@ from clir.text.encoder import Encoder, pack
 from clir.text.frequency import is_word
 from clir.text.languages import UNSPACED
 
+REMOVED = "words removed"
+"""A revision. When it changes, a process must forget the lists that it has read."""
 _WORDS_AT_ONCE = 2_000
 _c = word_lists.c
 
@@ -33,6 +39,35 @@ def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container
             if (term := analysis.term_of(word, lang)) in found:
                 found[term] = word
     return found
+
+
+def remove_absent(db: Database, lang: str) -> None:
+    """Take out the words that no document has any more, so that a deleted text leaves none of its names behind."""
+    with db.write() as connection:
+        counts = stored_counts(connection, lang)
+        lists = connection.execute(sa.select(_c.id, _c.terms).where(_c.lang == lang)).all()
+        for number, terms in lists:
+            found = counts.frequencies(terms.split())
+            kept = np.array([found[term] > 0 for term in terms.split()])
+            taken = word_lists.delete().where(_c.id == number).returning(word_lists)
+            if not kept.all() and (row := connection.execute(taken).first()):
+                if kept.any():
+                    connection.execute(word_lists.insert(), _only(row, kept))
+                state.revise(connection, "words")
+                state.revise(connection, REMOVED)
+
+
+def _only(row: sa.Row[Any], kept: NDArray[np.bool_]) -> dict[str, Any]:
+    vectors = row.vectors
+    if vectors:
+        encoded = sum(_is_real(word, row.lang) for word in row.words.split())
+        vectors = np.frombuffer(vectors, np.int8).reshape(encoded, -1)[kept[:encoded]].tobytes()
+    terms, words = (" ".join(itertools.compress(column.split(), kept)) for column in (row.terms, row.words))
+    return {"lang": row.lang, "encoder": row.encoder, "terms": terms, "words": words, "vectors": vectors}
+
+
+def _is_real(word: str, lang: str) -> bool:
+    return len(word.encode()) > 2 and is_word(word, lang)
 
 
 def store_words(connection: sa.Connection, new: Mapping[str, Mapping[str, str]]) -> None:
@@ -54,7 +89,7 @@ def encode_new_words(db: Database, encoder: Encoder) -> None:
             row = connection.execute(due.order_by(sa.func.random()).limit(1)).first()
         if row is None:
             return
-        real = [len(word.encode()) > 2 and is_word(word, row.lang) for word in row.words.split()]
+        real = [_is_real(word, row.lang) for word in row.words.split()]
         ordered = sorted(zip(real, row.terms.split(), row.words.split(), strict=True), reverse=True)
         vectors = encoder.encode_words([word for is_real, _, word in ordered if is_real], row.lang)
         encoded = {

@@ -1,0 +1,1 @@
+"""Training as a command and as a job."""

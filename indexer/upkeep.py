@@ -1,0 +1,126 @@
+"""What a worker that stays does by itself: catching up on left-over stages, and clearing out what has expired."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import sqlalchemy as sa
+
+from clir.documents import summaries
+from clir.documents.collections import scan
+from clir.documents.searchable import SIGNATURE
+from clir.documents.stages import MARKS, SEARCHABLE, SUMMARIES, Due
+from clir.review import missed
+from clir.search import generations, updates
+from clir.store import state
+from clir.store.tables.documents import documents
+from clir.store.tables.jobs import chunks, jobs, leases
+from indexer import broker, models
+from indexer.chunks import add
+from indexer.intake import Numbers
+from indexer.jobs import create
+from indexer.leases import now
+from indexer.submit import drop_uploads, submit_step
+from indexer.work import settle
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+CATCH_UP = "catch-up"
+ANALYSIS = "analysis"
+_HOUR = 3600
+_j = jobs.c
+
+
+def keep_up(app: Clir) -> None:
+    """Cheap when there is nothing to do. One worker of all does it at a time."""
+    with app.db.lock("upkeep", wait=False) as held:
+        if not held:
+            return
+        settle(app)
+        with app.db.read() as connection:
+            shared = state.get_all(connection)
+            open_kinds = set(connection.scalars(sa.select(_j.kind).where(_j.state == "open")))
+            last_job = connection.scalar(sa.select(sa.func.max(_j.ended)).where(_j.kind != CATCH_UP))
+            # Documents that the library added without a job.
+            newest = None if open_kinds else connection.scalar(sa.select(sa.func.max(documents.c.id)))
+        hour = str(int(time.time() // _HOUR))
+        if shared.get("expired") != hour:
+            _expire(app)
+            _remember(app, "expired", hour)
+        signatures = [summaries.signature(app, lang) for lang in models.languages(app)]
+        encoder = app.encoder and app.encoder.signature
+        circumstances = f"{hour} {last_job} {newest} {SIGNATURE} {encoder} {generations.facets(app)} {signatures}"
+        if CATCH_UP not in open_kinds and shared.get("caught up") != circumstances:
+            if "reindex" not in open_kinds and _needs_rebuild(app, shared):
+                submit_step(app, "reindex", "rebuilding the index")
+            catch_up(app)
+            _remember(app, "caught up", circumstances)
+        updates.apply_pending(app)
+
+
+def renew_index(app: Clir) -> Iterator[int]:
+    """Jobs for what cannot wait for a worker that stays: a new analysis, and new facets."""
+    with app.db.read() as connection:
+        shared = state.get_all(connection)
+    if shared.get(ANALYSIS) != SIGNATURE:
+        yield from filter(None, [catch_up(app, SEARCHABLE)])
+        _remember(app, ANALYSIS, SIGNATURE)
+    if _needs_rebuild(app, shared):
+        yield submit_step(app, "reindex", "rebuilding the index")
+
+
+def _remember(app: Clir, name: str, value: str) -> None:
+    with app.db.write() as connection:
+        state.put(connection, name, value)
+
+
+def _needs_rebuild(app: Clir, shared: dict[str, str]) -> bool:
+    """The facets have changed, or a rebuild died."""
+    with app.db.lock("rebuild", wait=False) as idle:
+        return idle and (generations.needs_rebuild(app, shared) or bool(shared.get(generations.NEXT)))
+
+
+def catch_up(app: Clir, until: str = SUMMARIES) -> int | None:
+    """A job for the documents that are due for a stage and that no other job has, if there are any."""
+    taken, held_back = Numbers(), Numbers()
+    others = sa.select(chunks.c.state, chunks.c.documents).where(chunks.c.job_id.is_not(None))
+    with app.db.read() as connection:
+        newest = connection.scalar(sa.select(sa.func.max(documents.c.id))) or 0
+        for chunk in connection.execution_options(yield_per=1000).execute(others):
+            (held_back if chunk.state in ("held", "aside") else taken).update(chunk.documents)
+    due, job_id = Due(app, until, vectors=until != SEARCHABLE and app.encoder is not None), None
+    for rows in scan(app.db, sa.select(documents.c.id, *MARKS).where(documents.c.id <= newest), 10_000):
+        by_stage = defaultdict(list)
+        for row in rows:
+            # A cancelled job keeps its documents, but not from a new analysis.
+            left_alone = row.id in taken or (row.id in held_back and row.analysed in ("", SIGNATURE))
+            if not left_alone and (stage := due.first_stage(row)):
+                by_stage[stage].append(row.id)
+        if by_stage:
+            with app.db.write() as connection:
+                job_id = job_id or create(connection, CATCH_UP, "left-over and outdated stages", until=until).id
+                total = _j.total + sum(map(len, by_stage.values()))
+                grown = jobs.update().where(_j.id == job_id).values(total=total).returning(jobs)
+                if (job := connection.execute(grown).one()).state != "open":
+                    break
+                for stage, ids in by_stage.items():
+                    add(connection, job, stage, ids)
+            broker.announce(app, job_id)
+    return job_id
+
+
+def _expire(app: Clir) -> None:
+    app.translator.expire()
+    missed.expire(app)
+    old = sa.or_(
+        _j.ended < time.time() - app.settings.job_history_days * 24 * _HOUR,
+        (_j.ended < time.time() - _HOUR) & (_j.kind == CATCH_UP) & ~sa.exists().where(chunks.c.job_id == _j.id),
+    )
+    with app.db.write() as connection:
+        for job in connection.execute(jobs.delete().where(old).returning(jobs)).all():
+            drop_uploads(connection, job)
+        connection.execute(leases.delete().where(leases.c.expires < now(connection)))
