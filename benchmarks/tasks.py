@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -45,14 +46,25 @@ class Task(NamedTuple):
         return read_qrels(data / "collections" / self.name / "qrels.txt")
 
     def open(self, data: Path, homes: Path) -> Clir:
-        """A home with only these documents, their vectors, no corpus and no neural engine. It is kept for next time."""
-        app = Clir(homes / self.collection)
-        numbers = add(app, self.documents(data))
-        for start in range(0, len(numbers), 500):
-            add_vectors(app, numbers[start : start + 500])
-        return app
+        return indexed(homes / self.collection, self.documents(data))
+
+
+def indexed(home: Path, documents: list[Document]) -> Clir:
+    """A home with these documents and their vectors, and no corpus. It is kept for next time."""
+    app = Clir(home)
+    numbers = add(app, documents)
+    for start in range(0, len(numbers), 500):
+        add_vectors(app, numbers[start : start + 500])
+    return app
 
 
 def is_for_tuning(relevant: dict[str, int]) -> bool:
     """Half of the queries, by a hash of the relevant document's id. The other half is only ever reported."""
     return zlib.crc32(min(relevant).encode()) % 2 == 0
+
+
+def bulk_sample(data: Path, count: int) -> list[Document]:
+    """A seeded sample. A smaller sample is a part of a larger one."""
+    rows = [row for path in sorted((data / "bulk").glob("*.jsonl.gz")) for row in read_jsonl(path)]
+    random.Random(0).shuffle(rows)
+    return [Document(row["id"], row["text"], row["title"], row["lang"]) for row in rows[:count]]

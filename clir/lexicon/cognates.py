@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import threading
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from anyascii import anyascii
 from rapidfuzz import fuzz, process
@@ -15,6 +17,8 @@ from clir.text import japanese, romaji
 from clir.text.languages import language
 
 SHORTEST = 4
+_CHANCE = 0.6
+"""Short words are often alike by chance: this, divided by the length, is taken off the similarity."""
 _SPELLINGS = [
     (re.compile(pattern), sound)
     for pattern, sound in (
@@ -51,48 +55,60 @@ def _latin(word: str) -> str:
     return anyascii(word.replace("و", "u").replace("ا", "a")).lower()
 
 
+def is_spelt_by_sound(word: str) -> bool:
+    return word.isalpha() and (word < "\u2e80" or japanese.KATAKANA.fullmatch(word) is not None)
+
+
+class _Shelf(NamedTuple):
+    sounds: list[str]
+    skeletons: list[str]
+    words: list[tuple[str, str]]
+
+
 class Cognates:
     def __init__(self, lang: str) -> None:
+        self._lang = lang
         self._unread: dict[str, str] = {}
         self._lock = threading.Lock()
-        self._lang = lang
-        self._shelves: dict[tuple[str, int], tuple[list[str], list[tuple[str, str, str]]]] = defaultdict(
-            lambda: ([], [])
-        )
+        self._shelves: dict[tuple[str, int], _Shelf] = defaultdict(lambda: _Shelf([], [], []))
+        self.like = functools.lru_cache(maxsize=10_000)(self._like)
 
     def extend(self, spelling: Mapping[str, str]) -> None:
         with self._lock:
             self._unread.update(spelling)
+            self.like.cache_clear()
 
     def _shelve(self) -> None:
         """File each word by its first consonant and its number of consonants, so that a look-up compares few."""
         with self._lock:
-            unread, self._unread = self._unread, {}
-            if language(self._lang).script == "Han":
-                unread = {term: word for term, word in unread.items() if japanese.KATAKANA.fullmatch(word)}
-            if not unread:
-                return
-            sounds = _sounds("\n".join(word if word.isascii() else _latin(word) for word in unread.values()))
-            skeletons = sounds.translate(_CONSONANTS).split("\n")
-            for (term, word), sound, skeleton in zip(unread.items(), sounds.split("\n"), skeletons, strict=True):
-                if len(skeleton) > 1:
-                    keys, entries = self._shelves[skeleton[0], len(skeleton)]
-                    entries.append((word, term, sound))
-                    keys.append(skeleton)
+            unread = [(word, term) for term, word in self._unread.items() if is_spelt_by_sound(word)]
+            self._unread = {}
+            sounds = _sounds("".join((word if word.isascii() else _latin(word)) + "\n" for word, _ in unread))
+            skeletons = sounds.translate(_CONSONANTS).splitlines()
+            for word, sound, skeleton in zip(unread, sounds.splitlines(), skeletons, strict=True):
+                shelf = self._shelves[skeleton[:1], len(skeleton)]
+                shelf.words.append(word)
+                shelf.skeletons.append(skeleton)
+                shelf.sounds.append(sound)
 
-    def like(self, word: str, lang: str) -> list[Entry]:
+    def _like(self, word: str, stem: str, lang: str) -> list[Entry]:
         """Weights are similarities. Vowels count for less where a script omits or invents them."""
-        self._shelve()
-        sound = _sounds(_latin(word))
-        skeleton = sound.translate(_CONSONANTS)
-        if len(sound) < SHORTEST or len(skeleton) < 2:
-            return []
+        if self._unread:
+            self._shelve()
         scripts = {language(lang).script, language(self._lang).script}
         vowels = 0.35 if "Arabic" in scripts else 0.5 if "Han" in scripts else 0.75
-        found = []
-        for length in range(len(skeleton) - 2, len(skeleton) + 2):
-            keys, entries = self._shelves.get((skeleton[0], length), ((), ()))
-            for _, score, at in process.extract(skeleton, keys, scorer=fuzz.ratio, score_cutoff=79, limit=None):
-                text, term, other = entries[at]
-                found.append(Entry(text, term, ((1 - vowels) * score + vowels * fuzz.ratio(sound, other)) / 100))
-        return sorted(found, key=lambda entry: (-entry.weight, entry.key))[:8]
+        found: dict[tuple[str, str], float] = {}
+        for sound in {_sounds(_latin(form)) for form in (word, stem)}:
+            skeleton = sound.translate(_CONSONANTS)
+            if len(sound) < SHORTEST or len(skeleton) < 2:
+                continue
+            slack = min(2, len(skeleton) // 3)
+            for length in range(len(skeleton) - slack, len(skeleton) + min(slack, 1) + 1):
+                if shelf := self._shelves.get((skeleton[0], length)):
+                    for _, score, at in process.extract(
+                        sound, shelf.sounds, scorer=fuzz.ratio, score_cutoff=55, limit=8
+                    ):
+                        similarity = (vowels * score + (1 - vowels) * fuzz.ratio(skeleton, shelf.skeletons[at])) / 100
+                        similarity -= _CHANCE / min(len(sound), len(shelf.sounds[at]))
+                        found[shelf.words[at]] = max(similarity, found.get(shelf.words[at], 0))
+        return sorted((Entry(*spelt, similarity) for spelt, similarity in found.items()), key=lambda e: -e.weight)[:6]

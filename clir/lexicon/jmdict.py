@@ -23,8 +23,8 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"2.{analysis.VERSION}"
-_TABLES = ("ja", "en", "name", "latin", "kanji")
+_FORMAT = f"3.{analysis.VERSION}"
+_TABLES = ("ja", "en", "name", "latin", "kanji", "word")
 _MOST_ENTRIES = 16
 _REMARK = re.compile(r"\s*\([^()]*\)")
 _FORMS = """
@@ -64,6 +64,11 @@ class JMdict:
         if pair == ("ja", "en"):
             return self._entries("ja", _headword(key.replace(" ", "")), "en")
         return self._entries("en", key, "ja") if pair == ("en", "ja") else ()
+
+    def as_written(self, word: str) -> Sequence[Entry]:
+        """Japanese for this very English word. By its stem, "generator" is also "generation"."""
+        forms = (word, word.removesuffix("s"), word.removesuffix("ies") + "y")
+        return next(filter(None, (self._entries("word", form, "ja") for form in forms)), ())
 
     def names(self, written: str, target: str) -> Sequence[Entry]:
         """The other script's spellings of a name, given as it is written in Japanese or in Latin letters."""
@@ -138,7 +143,10 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
                 weight = sense * spelling * exact / (1 + 0.25 * rank)
                 yield "ja", _headword(text), gloss, round(weight, 4)
                 if spelling > 0.1:
-                    yield "en", " ".join(terms), text, round(weight * (1 if text in usual else 0.5), 4)
+                    weight = round(weight * (1 if text in usual else 0.5), 4)
+                    yield "en", " ".join(terms), text, weight
+                    if len(words := re.split("[ -]", gloss.lower())) == len(terms) <= 2:  # "run time" too
+                        yield "word", "".join(words), text, weight
 
 
 def _names(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]:

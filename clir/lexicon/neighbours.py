@@ -9,16 +9,21 @@ import numpy as np
 
 from clir.lexicon.base import Entry
 from clir.text.encoder import Vectors, unpack
+from clir.text.frequency import frequencies
 
 NEAREST = 12
+_RARITY = 0.07
+"""Taken off a cosine for each factor of ten in rarity: words that the model does not know lie near everything."""
 
 
 class Neighbours:
-    def __init__(self) -> None:
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
         self._rows: dict[str, int] = {}
         self._entries: list[tuple[str, str]] = []
         self._unread: list[tuple[Sequence[str], Sequence[str], bytes]] = []
         self._matrix: Vectors = np.empty((0, 0), np.float32)
+        self._rarity: Vectors = np.empty(0, np.float32)
         self._lock = threading.Lock()
 
     def __bool__(self) -> bool:
@@ -40,12 +45,18 @@ class Neighbours:
                 self._entries += [(words[n], terms[n]) for n in new]
                 blocks.append(vectors[new])
             if len(blocks) > 1:
+                common = frequencies(self._lang)
+                shares = np.array(
+                    [common.get(word, 3e-7) for word, _ in self._entries[len(self._rarity) :]], np.float32
+                )
+                self._rarity = np.append(self._rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0))
                 self._matrix = np.concatenate(blocks)
             return self._matrix
 
     def nearest(self, words: Vectors) -> list[list[Entry]]:
         """For each word, its neighbours with their cosines as weights."""
         cosines = words @ self._vectors(words.shape[1]).T
+        cosines -= self._rarity[: cosines.shape[1]]
         count = min(NEAREST, cosines.shape[1])
         found = []
         for row, columns in zip(cosines, np.argpartition(cosines, -count)[:, -count:], strict=True):

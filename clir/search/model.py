@@ -30,6 +30,8 @@ class Search:
     syntax: bool = True
     """Whether quotes, + and - are operators. In the topics of a test collection they are prose."""
     translate: bool = True
+    engines: bool = True
+    """Whether the whole query goes to the engines too, and is remembered there."""
     off: Collection[tuple[str, str]] = ()
     """Alternatives not to use, each as the query word and the term that `Results.translations` shows."""
     added: Sequence[tuple[str, str]] = ()
@@ -80,6 +82,9 @@ class Hit:
     snippet: Snippet
     translated: Translated | None
     title_marks: list[tuple[int, int]]
+    title_words: list[str]
+    offset: int
+    """Of the snippet's first match, in the document's text."""
     url: str
     date: str | None
     page: int | None

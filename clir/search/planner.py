@@ -16,7 +16,7 @@ from clir.search.query import MOST_WORDS, Query, Word
 from clir.search.records import translated_term
 from clir.search.weights import Weights
 from clir.text.encoder import Vectors
-from clir.text.frequency import is_word
+from clir.text.frequency import frequencies, is_word
 from clir.text.normalise import normalise
 from clir.translation.model import Translation
 
@@ -43,6 +43,7 @@ class Planner:
         vocabulary = self.app.vocabulary.words(target, self.revisions)
         for source in self.app.lexicon.sources:
             proposals += proposer.looked_up(source)
+        proposals += proposer.as_written(self.app.jmdict)
         proposals += self._guesses(proposer, proposals, counts)
         strays, confirmed = self._from_engines(proposer, proposals, translation)
         fit = functools.partial(vocabulary.neighbours.cosines, vector=vector) if vector is not None else lambda _: {}
@@ -62,19 +63,24 @@ class Planner:
         query = proposer.query
         frequency = key_frequencies({found.key for proposal in so_far for found in proposal.entries}, counts)
         found = [proposal for proposal in so_far if any(frequency[one.key] for one in proposal.entries)]
-        known = {proposal.words[0] for proposal in found if proposal.source != "itself" and len(proposal.words) == 1}
+        single = [proposal for proposal in found if len(proposal.words) == 1]
+        known = {proposal.words[0] for proposal in single if proposal.source != "itself"}
+        unchanged = {p.words[0] for p in single if p.source == "itself" and p.trust == self.weights.itself}
         vocabulary = self.app.vocabulary.words(proposer.target, self.revisions)
         guesses = [*proposer.readings(self.app.jmdict, known)]
-        guesses += proposer.cognates((word for word in query.words if word not in known), vocabulary)
+        settled = known | unchanged
         if vocabulary.neighbours and self.app.encoder:
             # Made-up words have near neighbours too, so only real ones are expanded.
-            real = [w for w in query.words if w.folded.isalpha() and is_word(w.folded, query.lang)]
-            if query.lang == "ja":
-                real = [word for word in real if not word.folded.isascii()]
+            real = [word for word in query.words if word.folded.isalpha() and is_word(word.folded, query.lang)]
+            real = [w for w in real if w not in known and not (w in unchanged and (w.is_name or query.lang == "ja"))]
             if real:
                 vectors = self.app.encoder.remembered_words([word.folded for word in real], query.lang)
-                guesses += proposer.neighbours(real, vocabulary.neighbours.nearest(vectors), known)
-        return guesses
+                nearest = vocabulary.neighbours.nearest(vectors)
+                guesses += proposer.neighbours(real, nearest, settled)
+                settled |= {w for w, near in zip(real, nearest, strict=True) if near[0].weight >= self.weights.settles}
+        if self.weights.loan and proposer.target == "ja":
+            settled = set()
+        return [*guesses, *proposer.cognates((word for word in query.words if word not in settled), vocabulary)]
 
     def _from_engines(
         self, proposer: Proposer, so_far: Sequence[Proposal], translation: Translation | None
@@ -150,11 +156,12 @@ class Planner:
 
     def _groups(self, query: Query, alternatives: Mapping[Word, Sequence[Alternative]]) -> list[Group]:
         groups: dict[str, Group] = {}
+        common = frequencies(query.lang)
         for word in query.words:
-            weight = 1.0
+            weight = min(1.0, self.weights.everyday / common.get(word.folded, 1e-9)) ** self.weights.everyday_power
             if word.whole:
                 sure = max((one.strength for one in alternatives.get(word.whole, ())), default=0.0)
-                weight = sure * self.weights.part + (1 - sure) * self.weights.part_of_unknown_word
+                weight *= sure * self.weights.part + (1 - sure) * self.weights.part_of_unknown_word
             if first := groups.get(word.stem):  # a repeated word counts a little more
                 merged = {one.key: one for one in (*alternatives.get(word, ()), *first.alternatives)}
                 groups[word.stem] = Group(first.word, list(merged.values()), min(2, first.weight + weight / 2))

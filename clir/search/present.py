@@ -75,6 +75,7 @@ def hits(
             continue
         offset, snippet = highlighters[one.lang].snippet(row.text)
         first_match = row.start + offset + (snippet.marks[0][0] if snippet.marks else 0)
+        in_title = highlighters[one.lang].marks(row.title)
         hit = Hit(
             id=row.key,
             collection=row.name,
@@ -83,7 +84,9 @@ def hits(
             title=row.title,
             snippet=snippet,
             translated=ready.get(document_of(one.passage)),
-            title_marks=[mark[:2] for mark in highlighters[one.lang].marks(row.title)],
+            title_marks=[(mark.start, mark.end) for mark in in_title],
+            title_words=[mark.word for mark in in_title],
+            offset=first_match,
             url=row.url,
             date=row.date,
             page=bisect.bisect_right(row.pages, first_match) if row.pages else None,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clir.lexicon.base import LONGEST_ENTRY, Entry, Source
+from clir.lexicon.cognates import is_spelt_by_sound
 from clir.lexicon.jmdict import JMdict
 from clir.search.query import Query, Word
 from clir.search.vocabulary import Words
@@ -51,18 +52,39 @@ class Proposer:
             entries = [spelt]
             if "-" in word.stem:
                 entries.append(Entry(word.text, word.stem.replace("-", " "), 0.9))
-            yield Proposal([word], entries, "itself", self.weights.itself)
+            false_friend = not same and self._is_native(word)
+            yield Proposal(
+                [word], entries, "itself", self.weights.false_friend if false_friend else self.weights.itself
+            )
         for span in self.query.spans(2, 2):
             if span[0].joined:
                 yield Proposal(
                     span, [entry(span[0].folded + span[1].folded, self.target)], "itself", self.weights.itself
                 )
 
+    def _is_native(self, word: Word) -> bool:
+        """Whether it is an everyday word of the query's language, and much rarer in the other."""
+        share = frequencies(self.query.lang).get(word.folded, 0)
+        return (
+            share > 1e-5
+            and word.folded.isalpha()
+            and share > 5 * frequencies(self.target).get(word.folded, 0)
+            and self._same_script
+        )
+
+    @property
+    def _same_script(self) -> bool:
+        return language(self.query.lang).script == language(self.target).script != "Han"
+
     def looked_up(self, source: Source) -> Iterator[Proposal]:
         trust = self.weights.corpus if source.name == "corpus" else self.weights.dictionary
         for span in self.query.spans(1, LONGEST_ENTRY):
             if entries := source.lookup(" ".join(word.stem for word in span), self.pair):
                 yield Proposal(span, entries, source.name, trust * (self.weights.phrase if span[1:] else 1))
+
+    def as_written(self, jmdict: JMdict) -> Iterator[Proposal]:
+        for word in self.query.words if self.pair == ("en", "ja") else ():
+            yield Proposal([word], jmdict.as_written(word.folded), jmdict.name, self.weights.as_written)
 
     def readings(self, jmdict: JMdict, known: set[Word]) -> Iterator[Proposal]:
         """Between Japanese and Latin letters: the name dictionary, and romanised readings."""
@@ -108,18 +130,15 @@ class Proposer:
 
     def cognates(self, words: Iterable[Word], vocabulary: Words) -> Iterator[Proposal]:
         for word in words:
-            if script(word.folded) == "Han" or not word.folded.isalpha() or self.target == "zh":
+            if not is_spelt_by_sound(word.folded) or self.target == "zh":
                 continue
-            if self.query.lang == "ja" and not japanese.KATAKANA.fullmatch(word.folded):
-                continue
-            if script(word.folded) == "Latin" and not (len(word.folded) > 9 or is_word(word.folded, self.query.lang)):
-                continue
-            forms = dict.fromkeys([word.folded, word.stem] if self.query.lang in ("ru", "ar") else [word.folded])
-            alike = {found.key: found for form in forms for found in vocabulary.cognates.like(form, self.query.lang)}
+            w = self.weights
+            made_up = script(word.folded) == "Latin" and not is_word(word.folded, self.query.lang)
+            floor = w.cognate_floor_of_unknown_word if made_up else w.cognate_floor
             faded = [
-                found._replace(weight=math.exp(self.weights.cognate_sharpness * min(found.weight - 0.9, 0.02)))
-                for found in alike.values()
-                if found.weight >= self.weights.cognate_floor
+                found._replace(weight=math.exp(w.cognate_sharpness * min(found.weight - w.cognate_sure, 0.02)))
+                for found in vocabulary.cognates.like(word.folded, word.stem, self.query.lang)
+                if found.weight >= floor
             ]
             yield Proposal([word], faded, "cognate", self.weights.cognate, relative=False)
 
@@ -134,4 +153,4 @@ class Proposer:
                 faded = [one._replace(weight=math.exp(w.neighbour_sharpness * (one.weight - best))) for one in near]
                 sure = min(1.0, (best - w.neighbour_floor) / (w.neighbour_sure - w.neighbour_floor))
                 trust = w.neighbour_of_known_word if word in known else w.neighbour
-                yield Proposal([word], faded, "neighbour", trust * sure, relative=False)
+                yield Proposal([word], faded, "neighbour", trust * sure**w.neighbour_power, relative=False)

@@ -128,7 +128,11 @@ class Searcher:
     def _translations(
         self, query: Query, targets: list[str], search: Search, notices: list[str]
     ) -> dict[str, Translation]:
-        pairs = [Pair(query.lang, to) for to in targets if to != query.lang and search.translate and query.words]
+        pairs = [
+            Pair(query.lang, to)
+            for to in targets
+            if to != query.lang and search.translate and search.engines and query.words
+        ]
         found, late = self.app.query_translator.translate(query.text.strip(), pairs, search.patient, search.paid)
         if late:
             notices.append(LATE)

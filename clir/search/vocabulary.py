@@ -25,7 +25,7 @@ class Words:
     def __init__(self, lang: str, encoder: str) -> None:
         self.spelling: dict[str, str] = {}
         self.cognates = Cognates(lang)
-        self.neighbours = Neighbours()
+        self.neighbours = Neighbours(lang)
         self.lists: set[int] = set()
         self.revision: str | None = None
         self._encoder = encoder

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 class Weights:
     # How much each source's best proposal counts.
     itself: float = 1.0
+    false_friend: float = 0.2
     dictionary: float = 1.0
+    as_written: float = 1.0
+    loan: bool = False
     corpus: float = 1.0
     phrase: float = 1.5
     name: float = 0.6
@@ -22,10 +25,14 @@ class Weights:
     translated: float = 0.5
 
     # How proposals fade with their similarity.
-    cognate_floor: float = 0.7
+    cognate_floor: float = 0.62
+    cognate_floor_of_unknown_word: float = 0.74
+    cognate_sure: float = 0.85
     cognate_sharpness: float = 12.0
-    neighbour_floor: float = 0.4
-    neighbour_sure: float = 0.7
+    neighbour_floor: float = 0.3
+    neighbour_sure: float = 0.8
+    settles: float = 0.8
+    neighbour_power: float = 1.5
     neighbour_sharpness: float = 12.0
 
     # Mixing a word's alternatives.
@@ -38,6 +45,8 @@ class Weights:
     most: int = 8
 
     # Words that are not the query's own.
+    everyday: float = 3e-5
+    everyday_power: float = 0.0
     part: float = 0.25
     part_of_unknown_word: float = 0.7
     engine_word: float = 0.25

@@ -26,6 +26,7 @@ LONGEST_INPUT = 128
 """Tokens; the rest of a text is ignored."""
 _BATCH_TOKENS = 256
 _XLMR_PIECES = 250_000
+_NOISE_AXES = 5
 _REMEMBERED_WORDS = 20_000
 _FILES = ("config.json", "model.safetensors", "tokenizer.json", "sentencepiece.bpe.model", "1_Pooling/config.json")
 
@@ -80,7 +81,7 @@ class Encoder:
         self.signature = name
         self._folder = folder
         self._remembered: dict[tuple[str, str], Vectors] = {}
-        self._centre = functools.cache(self._mean_word)
+        self._sample = functools.cache(self._word_sample)
         self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self._scales = np.load(folder / "scales.npy")
         self._positions = np.load(folder / "positions.npy")
@@ -106,8 +107,14 @@ class Encoder:
         return unit(vectors)
 
     def encode_words(self, words: Sequence[str], lang: str) -> Vectors:
-        """Lone words all look alike to the model, so their language's mean word is subtracted."""
-        return unit(self.encode(words) - self._centre(lang))
+        """Lone words all look alike to the model, so what they share is taken out: their language's mean, and the
+        directions in which words vary without regard to meaning."""
+        vectors = self.encode(words)
+        if lang == "de":  # the model knows German nouns by their capital
+            vectors = unit(vectors + self.encode([word.title() for word in words]))
+        vectors -= self._sample(lang)[0]
+        noise = self._sample("en")[1:]
+        return unit(vectors - vectors @ noise.T @ noise)
 
     def remembered_words(self, words: Sequence[str], lang: str) -> Vectors:
         """`encode_words` for queries, whose words recur."""
@@ -118,13 +125,17 @@ class Encoder:
             known.update(zip(((word, lang) for word in new), self.encode_words(new, lang), strict=True))
         return np.array([known[word, lang] for word in words])
 
-    def _mean_word(self, lang: str) -> Vectors:
-        def build(folder: Path) -> None:
-            sample = list(frequencies(lang) or frequencies("en"))[200:20_000:40]
-            np.save(folder / "mean.npy", self.encode(sample).mean(axis=0))
+    def _word_sample(self, lang: str) -> Vectors:
+        """The mean of a sample of common words, and then the main axes of one that has rare words too."""
 
-        mean: Vectors = np.load(hub.built_once(self._folder / lang, build) / "mean.npy")
-        return mean
+        def build(folder: Path) -> None:
+            common = self.encode(list(frequencies(lang) or frequencies("en"))[200:20_000:40])
+            rare = self.encode(list(frequencies("en", "best"))[100_000::400] if lang == "en" else [])
+            axes = np.linalg.svd(np.vstack([common, rare]) - common.mean(axis=0), full_matrices=False)[2]
+            np.save(folder / "sample.npy", np.vstack([common.mean(axis=0), axes[:_NOISE_AXES]]))
+
+        sample: Vectors = np.load(hub.built_once(self._folder / f"words-{lang}", build) / "sample.npy")
+        return sample
 
     def _pooled(self, ids: NDArray[np.int64]) -> Vectors:
         embedded = self._words[ids] * self._scales[ids][..., None] + self._positions[: ids.shape[1]]

@@ -9,6 +9,7 @@ from typing import Literal
 
 _JOINTS = ("", "s", "n", "es", "en")
 _LONGEST_COMPOUND = 48
+_RAREST_PART = 2e-7
 
 
 @functools.cache
@@ -29,8 +30,8 @@ def split_compound(word: str, lang: str, shortest: int) -> tuple[str, ...]:
     """The likeliest split into words that are each commoner than the whole, or nothing."""
     if not 2 * shortest <= len(word) <= _LONGEST_COMPOUND:
         return ()
-    known = frequencies(lang)
-    floor = known.get(word, 0.0)
+    known = frequencies(lang, "best")
+    floor = max(known.get(word, 0.0), _RAREST_PART)
     best: dict[int, tuple[float, tuple[str, ...]]] = {0: (0.0, ())}
     for start in range(len(word) - shortest + 1):
         if start not in best:

@@ -9,15 +9,15 @@ _LISTS = {
     "ja": """する ある いる なる れる られる できる おる いう 言う よる せる こと もの ため よう これ それ あれ この その
         あの どの どれ どこ 何 なに なん 誰 だれ いつ なぜ どう どんな いくつ いくら など 及び および また 的 等 ない お ご""",
     "fr": """a ai au aux avait avec c ce ces cet cette combien comme comment d dans de des dont du elle elles en entre
-        est et été étaient était être eu fut il ils j je l la laquelle le lequel les leur leurs lors lui m mais me n ne
+        est et été étaient était être eu fut il ils j je l la laquelle le lequel lesquels lesquelles sous sans plus aussi les leur leurs lors lui m mais me n ne
         nous on ont ou où par pas pour pourquoi qu quand que quel quelle quelles quels qui quoi s sa se ses son sont
         sur t un une vous y à""",
-    "de": """aber als am an auch auf aus bei beim bis da das dass dem den denen der deren des dessen die dies diese
+    "de": """ab aber als also am an auch auf aus bei beim bis da das dass dem den denen der deren des dessen die dies diese
         diesem diesen dieser dieses durch ein eine einem einen einer eines er es für gab gibt haben hat hatte hatten
         ich ihr ihre ihrem ihren ihrer im in ist kann können man mit nach nicht oder sein seine seinem seinen seiner
         sich sie sind so um und vom von vor viel viele wann war waren warum was welche welchem welchen welcher welches
         wem wen wenn wer werden wie wir wird wo wodurch wofür womit worauf wurde wurden während zu zum zur über""",
-    "es": """a al como con cuál cuáles cuando cuándo cuánta cuántas cuánto cuántos cómo de del desde donde durante dónde
+    "es": """a al como con contra cuál cuáles cuando cuándo cuánta cuántas cuánto cuántos cómo de del desde donde durante dónde
         e el ella ellos en entre era eran es esa ese esta estaba este estos está están fue fueron ha había han hay la
         las le les lo los no o para pero por que quien quién quiénes qué se ser sido sobre son su sus tiene un una unas
         unos y""",
