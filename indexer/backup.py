@@ -134,9 +134,9 @@ def _load(connection: sa.Connection, table: sa.Table, archive: zipfile.ZipFile) 
 
 def _forget_index(connection: sa.Connection) -> None:
     """Until the rebuild ends, searches say that the index is missing. If it dies, a worker does it again."""
-    for name in (generations.PLACE, generations.FACETS, "caught up"):
+    for name in (generations.PLACE, generations.FACETS, generations.NEXT, "caught up"):
         state.put(connection, name, "")
-    for name in (generations.CURRENT, generations.NEXT, word_lists.REMOVED, "words", "vocabulary"):
+    for name in (generations.CURRENT, word_lists.REMOVED, "words", "vocabulary"):
         state.revise(connection, name)
 
 

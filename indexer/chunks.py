@@ -90,7 +90,9 @@ def postpone(db: Database, chunk: Chunk, hindrance: str = "") -> None:
         job = lock_job(connection, chunk.job_id)
         again = now(connection) + _PAUSE_SECONDS if hindrance else 0
         connection.execute(chunks.update().where(_still_running(chunk)).values(state=_ready(job), not_before=again))
-        connection.execute(jobs.update().where(jobs.c.id == chunk.job_id).values(hindrance=hindrance))
+        connection.execute(
+            jobs.update().where(jobs.c.id == chunk.job_id, jobs.c.state == "open").values(hindrance=hindrance)
+        )
 
 
 def blame(db: Database, chunk: Chunk, reason: str) -> None:

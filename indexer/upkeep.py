@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from clir.documents import summaries
 from clir.documents.collections import scan
-from clir.documents.searchable import SIGNATURE
-from clir.documents.stages import MARKS, SEARCHABLE, SUMMARIES, Due
+from clir.documents.searchable import OLD_ANALYSIS, SIGNATURE
+from clir.documents.stages import MARKS, Due
 from clir.review import missed
 from clir.search import generations, updates
 from clir.store import state
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from clir.app import Clir
 
 CATCH_UP = "catch-up"
-ANALYSIS = "analysis"
 _HOUR = 3600
 _j = jobs.c
 
@@ -59,18 +57,26 @@ def keep_up(app: Clir) -> None:
                 submit_step(app, "reindex", "rebuilding the index")
             catch_up(app)
             _remember(app, "caught up", circumstances)
+        if shared.get(generations.ANALYSIS) != SIGNATURE and not _has_old_analysis(app):
+            _remember(app, generations.ANALYSIS, SIGNATURE)
         updates.apply_pending(app)
 
 
-def renew_index(app: Clir) -> Iterator[int]:
-    """Jobs for what cannot wait for a worker that stays: a new analysis, and new facets."""
+def renew_index(app: Clir) -> int | None:
+    """A job for what cannot wait for a worker that stays: a new analysis, and new facets."""
     with app.db.read() as connection:
         shared = state.get_all(connection)
-    if shared.get(ANALYSIS) != SIGNATURE:
-        yield from filter(None, [catch_up(app, SEARCHABLE)])
-        _remember(app, ANALYSIS, SIGNATURE)
-    if _needs_rebuild(app, shared):
-        yield submit_step(app, "reindex", "rebuilding the index")
+    reanalyse = shared.get(generations.ANALYSIS) != SIGNATURE and _has_old_analysis(app)
+    if reanalyse or _needs_rebuild(app, shared):
+        return submit_step(app, "reindex", "rebuilding the index")
+    if shared.get(generations.ANALYSIS) != SIGNATURE:
+        _remember(app, generations.ANALYSIS, SIGNATURE)
+    return None
+
+
+def _has_old_analysis(app: Clir) -> bool:
+    with app.db.read() as connection:
+        return connection.scalar(sa.select(documents.c.id).where(OLD_ANALYSIS).limit(1)) is not None
 
 
 def _remember(app: Clir, name: str, value: str) -> None:
@@ -84,7 +90,7 @@ def _needs_rebuild(app: Clir, shared: dict[str, str]) -> bool:
         return idle and (generations.needs_rebuild(app, shared) or bool(shared.get(generations.NEXT)))
 
 
-def catch_up(app: Clir, until: str = SUMMARIES) -> int | None:
+def catch_up(app: Clir) -> int | None:
     """A job for the documents that are due for a stage and that no other job has, if there are any."""
     taken, held_back = Numbers(), Numbers()
     others = sa.select(chunks.c.state, chunks.c.documents).where(chunks.c.job_id.is_not(None))
@@ -92,7 +98,7 @@ def catch_up(app: Clir, until: str = SUMMARIES) -> int | None:
         newest = connection.scalar(sa.select(sa.func.max(documents.c.id))) or 0
         for chunk in connection.execution_options(yield_per=1000).execute(others):
             (held_back if chunk.state in ("held", "aside") else taken).update(chunk.documents)
-    due, job_id = Due(app, until, vectors=until != SEARCHABLE and app.encoder is not None), None
+    due, job_id = Due(app, vectors=app.encoder is not None), None
     for rows in scan(app.db, sa.select(documents.c.id, *MARKS).where(documents.c.id <= newest), 10_000):
         by_stage = defaultdict(list)
         for row in rows:
@@ -102,7 +108,7 @@ def catch_up(app: Clir, until: str = SUMMARIES) -> int | None:
                 by_stage[stage].append(row.id)
         if by_stage:
             with app.db.write() as connection:
-                job_id = job_id or create(connection, CATCH_UP, "left-over and outdated stages", until=until).id
+                job_id = job_id or create(connection, CATCH_UP, "left-over and outdated stages").id
                 total = _j.total + sum(map(len, by_stage.values()))
                 grown = jobs.update().where(_j.id == job_id).values(total=total).returning(jobs)
                 if (job := connection.execute(grown).one()).state != "open":

@@ -5,8 +5,9 @@ from __future__ import annotations
 import errno
 import logging
 import time
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
@@ -19,7 +20,8 @@ from clir.search import updates
 from clir.search.rebuild import rebuild
 from clir.store.tables.jobs import chunks as chunk_table
 from clir.store.tables.jobs import jobs
-from indexer import chunks, models
+from clir.text.languages import Pair
+from indexer import chunks, models, submit
 from indexer.chunks import Chunk
 from indexer.intake import Intake
 from indexer.jobs import READ, note
@@ -32,6 +34,8 @@ log = logging.getLogger(__name__)
 _PUBLISH_SECONDS = 4
 """Between a worker's commits to the index. Fewer and larger ones are faster."""
 _ENCODER_RETRY_SECONDS = 600
+_CANCELLED = "the job was cancelled"
+"""Raised as an outage, so that the step is kept for resuming."""
 _j, _c = jobs.c, chunk_table.c
 
 
@@ -101,21 +105,31 @@ class Work:
             self._note(chunk, SUMMARIES, text)
 
     def _run_step(self, chunk: Chunk) -> None:
-        from indexer import submit, training
-
         with self.app.db.read() as connection:
             job = connection.execute(jobs.select().where(_j.id == chunk.job_id)).one()
         if chunk.stage != READ:
-            training.train_as_job(self.app, job, lambda text: self._note(chunk, "training", text))
+            self._train(chunk, job.options)
         elif not job.all_read:
             if not Intake(self.app, job.id, chunk.worker).take(submit.read_uploads(self.app, job)):
-                raise UnavailableError("the job was cancelled")  # so that the chunk is kept for resuming
+                raise UnavailableError(_CANCELLED)
             with self.app.db.write() as connection:
                 submit.drop_uploads(connection, job)
 
-    def _note(self, chunk: Chunk, topic: str, text: str) -> None:
+    def _train(self, chunk: Chunk, options: Mapping[str, Any]) -> None:
+        from indexer.training import train
+
+        def show(step: str, done: int, total: int) -> None:
+            if self._note(chunk, "training", f"{step}: {100 * done // max(total, 1)}%") != "open":
+                raise UnavailableError(_CANCELLED)
+
+        report = train(self.app, Pair.parse(options["pair"]), options["engines"], options["selector"], show)
+        self._note(chunk, "training", " ".join(report))
+
+    def _note(self, chunk: Chunk, topic: str, text: str) -> str | None:
+        """Returns the job's state."""
         with self.app.db.write() as connection:
             note(connection, chunk.job_id, topic, text)
+            return connection.scalar(sa.select(_j.state).where(_j.id == chunk.job_id))
 
     def _publish(self, chunk: Chunk) -> None:
         if chunk.job_id is None:

@@ -11,6 +11,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -151,9 +152,11 @@ def _watch(parent: int, told: threading.Event, worker: Worker) -> None:
 
 
 def _configure_logs(post: Post) -> None:
+    from celery.exceptions import SecurityWarning
     from celery.signals import setup_logging
 
     setup_logging.connect(lambda **_: None, weak=False)  # or Celery sets up its own
+    warnings.simplefilter("ignore", SecurityWarning)  # about root, which matters with pickles; these tasks are JSON
     layout = f"%(asctime)s {post.queue}@{post.name} %(levelname)s %(message)s" if post.verbose else "%(message)s"
     logging.basicConfig(format=layout, level=logging.WARNING)
     logging.getLogger("clir").setLevel(logging.INFO)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SIGNATURE = str(analysis.VERSION)
 _d = documents.c
+OLD_ANALYSIS = _d.analysed.not_in(["", SIGNATURE])
 
 
 def make_searchable(app: Clir, ids: Sequence[int]) -> None:

@@ -20,7 +20,8 @@ NEXT = "next index"
 """The generation that a rebuild is filling."""
 PLACE = "index place"
 FACETS = "index facets"
-KEYS = CURRENT, NEXT, PLACE, FACETS
+ANALYSIS = "analysis"
+"""The version of the analysis that every indexed document is known to have been through."""
 
 
 def place(app: Clir) -> str:

@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from clir.documents import searchable
 from clir.documents.collections import scan
-from clir.errors import ClirError
 from clir.search import generations, updates
 from clir.search.records import index_name
 from clir.store import state
@@ -27,11 +26,8 @@ _GRACE_SECONDS = 2
 
 def rebuild(app: Clir, advance: Callable[[int], object] = lambda _count: None) -> None:
     """Searches go on meanwhile, and writes go to both generations. `advance` is told of each batch of documents."""
-    with app.db.lock("rebuild", wait=False) as held:
-        if not held:
-            raise ClirError("the index is being rebuilt already")
-        outdated = documents.c.analysed.not_in(["", searchable.SIGNATURE])
-        for rows in scan(app.db, sa.select(documents.c.id).where(outdated)):
+    with app.db.lock("rebuild"):
+        for rows in scan(app.db, sa.select(documents.c.id).where(searchable.OLD_ANALYSIS)):
             searchable.make_searchable(app, [row.id for row in rows])
         generation = secrets.token_hex(4)
         with app.db.lock("index"), app.db.write() as connection:
@@ -44,6 +40,7 @@ def rebuild(app: Clir, advance: Callable[[int], object] = lambda _count: None) -
         with app.db.lock("index"), app.db.write() as connection:
             state.put(connection, generations.CURRENT, generation)
             state.put(connection, generations.NEXT, "")
+            state.put(connection, generations.ANALYSIS, searchable.SIGNATURE)
             generations.record_layout(app, connection)
         updates.apply_pending(app, wait=True)
         if old := [name for name in app.index.indexes() if not name.startswith(index_name(generation, ""))]:

@@ -71,7 +71,7 @@ def _renew_outdated(app: Clir) -> None:
     from indexer import upkeep
     from indexer.follow import Follower
 
-    for job_id in upkeep.renew_index(app):
+    if job_id := upkeep.renew_index(app):
         say("The analysis or the facets have changed, so the index is being brought up to date.")
         with Follower(app, job_id) as follower:
             follower.wait()
