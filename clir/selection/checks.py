@@ -20,10 +20,11 @@ _DENSE_WIDTH = 2.3
 """How many Latin letters say as much as one character of Japanese, Chinese or Korean."""
 
 _ADDRESS = re.compile(r"(?:https?://|\bwww\.|(?<![\w.+-])[\w.+-]+@(?=[\w-]+\.\w))[!#-&*-;=?-Z^-z~]*[\w/]", re.ASCII)
-_NUMBER = re.compile(r"(?<![0-9a-z])(?<![a-z]-)[0-9]+")
+_NUMBER = re.compile(r"(?<![0-9a-z])(?<![a-z]-)[0-9]+(?:[.,][0-9]{3}(?![0-9]))*")
+_CONVERTIBLE = re.compile(r"\d ?(?:[年時週]|[ap]\.?m\b|uhr|h\b|o.clock|week|mile|f[eo]+t|inch|pound|degree)")
 _NUMERALS = str.maketrans("〇一二三四五六七八九٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _NUMBER_WORD = re.compile(
-    r"[\d一二三四五六七八九十百千万半数]|\b(?:one|tw[oe]|th(?:ree|ir|ousand)|fou?r[tf]|four|fi[fv]|six|seven|eigh|nin[et]|ten|eleven"
+    r"[一二三四五六七八九十百千万半数]|\b(?:one|tw[oe]|th(?:ree|ir|ousand)|fou?r[tf]|four|fi[fv]|six|seven|eigh|nin[et]|ten|eleven"
     r"|hundred|[mb]illion|dozen|half|quarter|decade|centur|week|noon|midnight|tri|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _NUMBER_WORDS_KNOWN = ("en", "ja", "zh")
@@ -40,7 +41,7 @@ def rejection(source: str, text: str, pair: Pair) -> str | None:
     plain_source, plain = normalise(source), normalise(text)
     if _LETTERS.findall(plain) == _LETTERS.findall(plain_source) and _needs_translating(source, pair):
         return "copied from the source"
-    if _repeats(plain) > _repeats(plain_source) + 1:
+    if (times := _repeats(plain)) and times > 1 + (_repeats(plain_source) or _is_doubled(plain_source)):
         return "repeats itself"
     if _in_wrong_language(text, pair):
         return "in the wrong language"
@@ -54,7 +55,7 @@ def rejections(source: str, texts: Sequence[str], pair: Pair) -> list[str | None
     """When three or more engines all lose the same number, they have converted it in a way that the check missed."""
     reasons = {text: rejection(source, text, pair) for text in dict.fromkeys(texts)}
     verdicts = set(reasons.values())
-    if len(texts) > 2 and len(verdicts) == 1 and re.fullmatch(r"loses \d+", verdicts.pop() or ""):
+    if len(texts) > 2 and len(verdicts) == 1 and re.fullmatch(r"loses [\d.,]+", verdicts.pop() or ""):
         return [None] * len(texts)
     return [reasons[text] for text in texts]
 
@@ -72,7 +73,10 @@ def mean_log_frequency(words: Sequence[str], lang: str) -> float:
 def _needs_translating(text: str, pair: Pair) -> bool:
     """False for `USB`, `nginx` or `taxi` into French: words that the target language uses as they are."""
     text = _ADDRESS.sub(" ", text)
-    words = [normalise(word) for word in _LETTERS.findall(text) if not (word.isupper() and len(word) <= 5)]
+    words = _LETTERS.findall(text)
+    if len(words) < 4:
+        words = [word for word in words if not (word.isupper() and len(word) <= 5)]
+    words = list(map(normalise, words))
     if not words:
         return False
     if not (frequencies(pair.source) and frequencies(pair.target)):
@@ -80,7 +84,12 @@ def _needs_translating(text: str, pair: Pair) -> bool:
     if _DENSE.search(text):
         return bool(_KANA.search(text)) or language(pair.target).script != "Han" or len(text) > 10
     lead = mean_log_frequency(words, pair.source) - mean_log_frequency(words, pair.target)
-    return lead > (2.0 if len(words) > 2 else 2.8)
+    may_be_shared = len(words) < 3 and language(pair.source).script == language(pair.target).script
+    return lead > (2.8 if may_be_shared else 2.0)
+
+
+def _is_doubled(plain: str) -> bool:
+    return plain == plain[: len(plain) // 2] * 2
 
 
 def _repeats(plain: str) -> int:
@@ -128,7 +137,7 @@ def _lost_number(source: str, plain: str, lang: str) -> str | None:
     """Only significant digits are compared, since 120万 is 1.2 million.
 
     A round or small number may be spelt out or converted (8月 is August, 14時 is 2 pm, 平成30年 is 2018), so it counts
-    as lost only where the translation has no number of any kind.
+    as lost only where nothing in the translation could stand for it.
     """
     numbers: list[str] = _NUMBER.findall(source)
     digits = re.sub("[^1-9]", "", plain.translate(_NUMERALS)) if numbers else ""
@@ -136,7 +145,9 @@ def _lost_number(source: str, plain: str, lang: str) -> str | None:
         significant = re.sub("[^1-9]", "", number)
         if significant in digits or number in ("1", "2"):
             continue
-        is_exact = len(significant) > 2 or (len(significant) == 2 and len(number) == 4)
-        if is_exact or (lang in _NUMBER_WORDS_KNOWN and not _NUMBER_WORD.search(plain)):
+        if len(significant) > 2 or (len(significant) == 2 and len(number) == 4):
+            return number
+        is_converted = digits and (len(numbers) > 1 or _CONVERTIBLE.search(source))
+        if lang in _NUMBER_WORDS_KNOWN and not is_converted and not _NUMBER_WORD.search(plain):
             return number
     return None

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clir.lexicon.base import Source
 from clir.selection.checks import mean_log_frequency, width
@@ -31,10 +32,12 @@ class Evidence(NamedTuple):
     """Those that some candidate holds."""
     in_source: Floats
 
+    def held_by(self, kept: Sequence[int]) -> NDArray[np.bool_]:
+        return np.asarray(self.grams.held[:, kept].any(axis=1))
+
     def only(self, kept: Sequence[int]) -> Evidence:
         """As if the other engines had not been asked."""
-        held = self.grams.held[:, kept]
-        rows = held.any(axis=1)
+        held, rows = self.grams.held[:, kept], self.held_by(kept)
         grams = Ngrams(self.grams.key[rows], self.grams.order[rows], self.grams.repeated[rows], held[rows])
         traits = {name: values[list(kept)] for name, values in self.traits.items()}
         return Evidence([self.engines[at] for at in kept], traits, self.source_width, grams, self.in_source[rows])

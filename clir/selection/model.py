@@ -23,6 +23,8 @@ Weights = dict[str, float]
 
 WEAK_ENGINES = ("statistical", "example", "pattern", "apertium", "libretranslate")
 WEAK_RECORD = -0.15
+_PEERS_WITHIN = 0.07
+_OUTLIER = 0.5
 _CLEAR_LEAD = 0.02
 _VOTE_SHARPNESS = 10
 """An engine that is 7 chrF behind another has half its vote."""
@@ -64,6 +66,8 @@ class Model(BaseModel, frozen=True):
         "longer": -0.06,
         "length": 0.03,
         "coverage": 0.01,
+        "coverage:gap": -0.15,
+        "meaning:gap": -0.4,
         "fluency": 0.003,
         "meaning": 0.05,
         "own_score": 0.1,
@@ -110,6 +114,8 @@ class Ballot(NamedTuple):
     votes: Floats
     """They sum to 1."""
     lengths: Floats
+    similarity: Floats
+    """Each candidate's chrF against each other one; zero against itself."""
     agreement: Floats
     """Each candidate's mean chrF against the others, weighted by their votes."""
 
@@ -121,8 +127,18 @@ def ballot(evidence: Evidence, model: Model) -> Ballot:
     shared = grams.shared()
     lengths = np.einsum("iio->io", shared)
     others = votes * (1 - np.eye(len(votes)))
-    agreement = (chrf(shared, lengths[:, None], lengths[None]) * others).sum(axis=1) / (others.sum(axis=1) + 1e-12)
-    return Ballot(evidence, records, votes / votes.sum(), lengths, agreement)
+    similarity = chrf(shared, lengths[:, None], lengths[None]) * (others > 0)
+    agreement = (similarity * others).sum(axis=1) / (others.sum(axis=1) + 1e-12)
+    return Ballot(evidence, records, votes / votes.sum(), lengths, similarity, agreement)
+
+
+def credible(voters: Ballot) -> list[int]:
+    """Leave out a candidate that is like no other, where two or more engines about as good are like each other."""
+    alike = np.minimum(voters.similarity, voters.similarity.T)
+    is_peer = (voters.records > voters.records[:, None] - _PEERS_WITHIN) * (1 - np.eye(len(alike)))
+    peers = is_peer.sum(axis=1)
+    among_peers = ((is_peer @ alike) * is_peer).sum(axis=1) / np.maximum(peers * (peers - 1), 1)
+    return [at for at, nearest in enumerate(alike.max(axis=1)) if nearest >= _OUTLIER * among_peers[at]]
 
 
 def support_features(voters: Ballot) -> Features:
@@ -169,6 +185,9 @@ def score_features(voters: Ballot, support: Floats, phrasing: Floats) -> Feature
         "long_phrasing": phrasings[:, 2:].mean(axis=1),
         **evidence.traits,
     }
+    for name, slack in (("coverage", 0.25), ("meaning", 0.15)):  # a small gap is noise, and a large one is telling
+        if name in features:
+            features[f"{name}:gap"] = (features[name].max() - features[name] - slack).clip(min=0)
     for engine, is_it in zip(evidence.engines, np.eye(len(lengths)), strict=True):
         features[f"engine:{engine}"] = is_it
         features[f"own_score:{engine}"] = is_it * (evidence.traits["own_score"] - 0.5)

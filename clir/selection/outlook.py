@@ -10,11 +10,11 @@ import numpy as np
 
 from clir.selection.evidence import Evidence
 from clir.selection.model import Model, Weights, ballot, outlook_features, predict, scored
-from clir.selection.training import UNTRAINED, Lesson, in_order, ridge
+from clir.selection.training import UNTRAINED, Lesson, in_order, ridge, without_outliers
 
 _CONFIDENCE_PRIOR = 0.5
 _GAIN_PRIOR = 30.0
-_CASCADE_SHARE = 0.47
+_CASCADE_SHARE = 0.48
 """Of the characters that asking every engine would send."""
 
 
@@ -27,6 +27,7 @@ class _Step(NamedTuple):
 
 def fit_outlook(lessons: Sequence[Lesson], model: Model, chrf_scale: float) -> Model:
     """Add the confidence and the cascade to a model, by replaying the cascade on every lesson."""
+    lessons = without_outliers(lessons, model)
     # Gains in chrF are noisy, and gains in the model's own score are timid; their mean serves best.
     scores = [(scored(ballot(each.evidence, model), model)["score"] + each.quality) / 2 for each in lessons]
     replays = [_replay(each.evidence, model) for each in lessons]

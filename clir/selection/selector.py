@@ -14,7 +14,7 @@ from clir.selection.checks import rejections
 from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example
 from clir.selection.evidence import Resources, observe
 from clir.selection.explain import learned_verdict
-from clir.selection.model import Model, ballot, cascade_order, outlook_features, predict
+from clir.selection.model import Model, ballot, cascade_order, credible, outlook_features, predict
 from clir.selection.outlook import fit_outlook
 from clir.selection.training import UNTRAINED, Lesson, blend, fit_choice, lesson
 from clir.store import state
@@ -52,19 +52,22 @@ class Selector:
         if not places:
             gloss = next((each.candidate for each in checked if not each.rejection), None)
             return Choice(gloss, checked, "Only a word-by-word gloss is left." if gloss else "No candidate is usable.")
-        candidates = [checked[at].candidate for at in places]
-        voters = ballot(observe((contest[0], candidates), pair, resources), model)
+        voters = ballot(observe((contest[0], [checked[at].candidate for at in places]), pair, resources), model)
+        if strategy == "learned" and len(places) > 2 and len(kept := credible(voters)) < len(places):
+            for at in set(places).difference(places[each] for each in kept):
+                checked[at] = replace(checked[at], rejection="unlike any other engine's translation")
+            places, voters = [places[each] for each in kept], ballot(voters.evidence.only(kept), model)
         if len(places) == 1:
             verdict = paper.Verdict(0, [{}], "it is the only usable translation")
         elif strategy == "paper":
-            verdict = paper.select([each.text for each in candidates], pair.target, self._app.hit_counts)
+            verdict = paper.select([checked[at].candidate.text for at in places], pair.target, self._app.hit_counts)
         else:
             verdict = learned_verdict(voters, model)
         for at, scores in zip(places, verdict.scores, strict=True):
             checked[at] = replace(checked[at], scores=scores)
         outlook = outlook_features(voters, verdict.winner, [scores.get("score", 0) for scores in verdict.scores])
         return Choice(
-            candidates[verdict.winner],
+            checked[places[verdict.winner]].candidate,
             checked,
             f"Chosen because {verdict.reason}.",
             confidence=min(max(predict(model.confidence, outlook), 0.01), 0.99),

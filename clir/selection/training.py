@@ -17,6 +17,7 @@ from clir.selection.model import (
     Weights,
     ballot,
     chance,
+    credible,
     score_features,
     support_features,
     weigh,
@@ -46,6 +47,13 @@ class Lesson(NamedTuple):
     quality: Floats
     """Each candidate's chrF."""
 
+    def only(self, kept: Sequence[int]) -> Lesson:
+        if list(kept) == list(range(len(self.quality))):
+            return self
+        return Lesson(
+            self.evidence.only(kept), self.in_reference[self.evidence.held_by(kept)], self.quality[list(kept)]
+        )
+
 
 def lesson(example: Example, evidence: Evidence) -> Lesson:
     grams = ngrams([*(candidate.text for candidate in example.candidates), example.references[0]])
@@ -61,6 +69,7 @@ def fit_choice(lessons: Sequence[Lesson]) -> Model:
     if not lessons:
         return UNTRAINED
     model = Model(records=_fit_records(lessons))
+    lessons = without_outliers(lessons, model)
     ballots = [ballot(each.evidence, model) for each in lessons]
     support = _fit_support(lessons, ballots)
     supports = [weigh(support, support_features(voters)) for voters in ballots]
@@ -72,12 +81,12 @@ def fit_choice(lessons: Sequence[Lesson]) -> Model:
     def score_among(voters: int) -> Weights:
         """As if only the first engines of the cascade had been asked."""
         fewer, features = [], []
-        for (evidence, in_reference, quality), log_odds in zip(lessons, unseen, strict=True):
-            asked = in_order(evidence.engines, cascade)[:voters]
-            rows = evidence.grams.held[:, asked].any(axis=1)
-            fewer.append(Lesson(evidence.only(asked), in_reference[rows], quality[asked]))
+        for each, log_odds in zip(lessons, unseen, strict=True):
+            asked = in_order(each.evidence.engines, cascade)[:voters]
+            fewer.append(each.only(asked))
             few = ballot(fewer[-1].evidence, model)
-            features.append(score_features(few, weigh(support, support_features(few)), log_odds[rows]))
+            phrasing = log_odds[each.evidence.held_by(asked)]
+            features.append(score_features(few, weigh(support, support_features(few)), phrasing))
         return _fit_score(fewer, features, score)
 
     return Model(
@@ -89,6 +98,10 @@ def fit_choice(lessons: Sequence[Lesson]) -> Model:
         score_among_few={voters: score_among(voters) for voters in _FEW if voters < len(cascade)},
         cascade=cascade,
     )
+
+
+def without_outliers(lessons: Sequence[Lesson], model: Model) -> list[Lesson]:
+    return [each.only(credible(ballot(each.evidence, model))) for each in lessons]
 
 
 def in_order(engines: Sequence[str], order: Sequence[str]) -> list[int]:
