@@ -66,6 +66,8 @@ class _Clause:
         if word.base in _NEGATIONS:
             self.verb.insert(self.verb[:1] == ["is"], "not")
         elif word.base in _LIGHT_VERBS:
+            if word.base == "なる" and self.others[-2:-1] == ["to"]:
+                del self.others[-2]
             self.verb = [_LIGHT_VERBS[word.base], *self.verb, *self.take_noun()]
         elif word.base == "する" and not self.verb:
             self.verb = self.take_noun()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import logging
 import math
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -97,7 +98,8 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 
 
 @functools.lru_cache(maxsize=_MODELS_IN_MEMORY)
-def _loaded(folder: Path, version: str, device: str, threads: int) -> Model:
+def _loaded(folder: Path, version: str, device: str, threads: int, process: int) -> Model:
+    """The process is part of the key because a model's threads do not survive a fork."""
     return Model(folder, device, threads)
 
 
@@ -124,12 +126,13 @@ class Neural:
         return [Candidate(self.name, text, score=probability) if probability else None for text, probability in found]
 
     def _model(self, entry: dict[str, str]) -> Model:
+        settings = self._settings
         try:
-            folder = locate(entry["model"], self._settings, download=False)
+            folder = locate(entry["model"], settings, download=False)
         except ClirError as error:
             raise RefusedError(str(error)) from error
         with _loading:
-            return _loaded(folder, entry["version"], self._settings.neural_device, self._settings.neural_threads)
+            return _loaded(folder, entry["version"], settings.neural_device, settings.neural_threads, os.getpid())
 
 
 def _is_faulty(source: str, hypothesis: Hypothesis, pair: Pair) -> bool:

@@ -7,7 +7,7 @@ import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clir import hub
 from clir.errors import ClirError, UnavailableError
@@ -88,12 +88,19 @@ def _convert(model: str, settings: Settings, draft: Path) -> None:
         raise ClirError(f"{model} needs converting: install the extra with pip install '.[convert]'") from None
     from ctranslate2.converters import TransformersConverter
 
+    class Converter(TransformersConverter):
+        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+            """Transformers 5 leaves M2M100's language tags out of the vocabulary that CTranslate2 reads."""
+            tokenizer = super().load_tokenizer(*arguments, **options)
+            tokenizer.add_tokens(list(getattr(tokenizer, "lang_token_to_id", ())), special_tokens=True)
+            return tokenizer
+
     folder = hub.fetch(model, [*_TOKENIZER, "model*.safetensors*"], settings)
     if not any(folder.glob("*.safetensors")):  # Transformers reads the older format as tensors only, running no code
         folder = hub.fetch(model, [*_TOKENIZER, "pytorch_model*.bin*"], settings)
     log.info("Converting %s, once", model)
     try:
-        TransformersConverter(str(folder)).convert(str(draft), quantization="int8", force=True)
+        Converter(str(folder)).convert(str(draft), quantization="int8", force=True)
     except (OSError, ValueError) as error:
         raise ClirError(f"{model} cannot be converted: {str(error).splitlines()[0]}") from error
     layout = layout_of(folder)

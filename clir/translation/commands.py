@@ -46,7 +46,7 @@ def translate(
 ) -> None:
     """Translate standard input, a line out for each line in.
 
-    A line that cannot be translated gives an empty line, its reason on standard error, and exit status 1.
+    A line that cannot be translated gives an empty line, and its reason on standard error.
     """
     import itertools
     import sys
@@ -55,37 +55,38 @@ def translate(
     import orjson
 
     from clir.files import open_text
-    from clir.text import analysis
     from clir.text.languages import Pair
-    from clir.translation.model import PROCESSED, Translation
+    from clir.translation.model import PROCESSED, Translation, Untranslated
+    from clir.translation.processing import index_terms
 
     pair = Pair.parse(f"{source}-{target}")
     if engine in (None, "neural"):
         app.translator.download_defaults([pair])
-    if processed and not engine and app.translator.roster.ready(PROCESSED, pair):
-        engine = PROCESSED
     typing = not texts and sys.stdin.isatty()
     lines = iter(texts or (sys.stdin if typing else open_text(sys.stdin.buffer)))
     numbers = itertools.count(1)
-    failures, glosses = [], 0
-    while batch := [line.strip() for line in itertools.islice(lines, 1 if typing else _LINES_AT_ONCE)]:
-        switch = processed and engine != PROCESSED  # that engine does its own stopping and stemming
-        sources = [analysis.process(line, source, stop=switch, stem=switch) for line in batch]
-        outcomes = app.translator.attempt(
-            sources, pair, kind="text", engine=engine, strategy=strategy, store=not switch
-        )
+    missing: dict[int, Untranslated] = {}
+    translated = glosses = 0
+    while batch := list(itertools.islice(lines, 1 if typing else _LINES_AT_ONCE)):
+        if processed or engine == PROCESSED:
+            outcomes = index_terms(app, batch, pair, engine, strategy)
+        else:
+            outcomes = app.translator.attempt(batch, pair, kind="text", engine=engine, strategy=strategy)
         for outcome, number in zip(outcomes, numbers, strict=False):
             shown = {"text": None, "engine": None, **asdict(outcome)}
-            if isinstance(outcome, Translation):
-                glosses += outcome.gloss
-                shown["text"] = " ".join(analysis.terms(outcome.text, target)) if switch else outcome.text
-            elif outcome.source:
-                failures.append(f"line {number}: {outcome.reason}")
             click.echo(orjson.dumps(shown) if as_json else " ".join((shown["text"] or "").split()))
+            if isinstance(outcome, Translation):
+                translated, glosses = translated + 1, glosses + outcome.gloss
+            elif outcome.source:
+                missing[number] = outcome
     if glosses and not engine:
         say(f"Lines that are only a word-by-word gloss: {glosses:,}. See `clir engines list`.")
-    if failures:
-        raise click.ClickException(failures[0] + (f" (and {len(failures) - 1:,} more lines)" if failures[1:] else ""))
+    if missing:
+        number, first = max(missing.items(), key=lambda item: item[1].provisional)
+        message = f"line {number}: {first.reason}" + (f" ({len(missing):,} lines in all)" if len(missing) > 1 else "")
+        if first.provisional or not translated:  # that an engine abstains on some lines is no failure
+            raise click.ClickException(message)
+        say(f"No translation for {message}")
 
 
 @click.group()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from clir.engines.base import Candidate, Engine
 from clir.lexicon.glossary import Snapshot
 from clir.selection.choice import Assessment, Choice
 from clir.text.languages import Pair
+from clir.translation import background
 from clir.translation.routes import Replies, Route
 from clir.translation.terminology import Terminology
 
@@ -40,26 +41,21 @@ class Contest:
         self._routes = routes
         self._gloss = gloss
         self._strategy = strategy
-        self._terminology = Terminology(glossary, app.lexicon, pair) if glossary.terms else None
+        self._terminology = Terminology(glossary, app.lexicon, pair)
         self._decided: dict[tuple[str, tuple[Candidate, ...]], Choice] = {}
-        self.replies: dict[str, dict[str, Candidate | None]] = defaultdict(dict)
+        self.replies: dict[str, dict[str, Candidate | None]] = {sentence: {} for sentence in refused}
         """By sentence and route."""
         self.failures: dict[str, dict[str, str]] = defaultdict(dict)
         """Likewise."""
 
     def run(self) -> None:
         sentences = list(self._refused)
-        free = [route for route in self._routes if not route.price]
-        if len(free) > 1:
-            with ThreadPoolExecutor(len(free), "engine") as threads:
-                list(threads.map(functools.partial(self._ask, sentences=sentences), free))
-        elif free:
-            self._ask(free[0], sentences)
+        self._ask_all([route for route in self._routes if not route.price], sentences)
         paid = {route.name: route for route in self._routes if route.price}
         by_merit = [paid[name] for name in self._app.selector.order(list(paid), self._pair)] if paid else []
         for route in sorted(by_merit, key=lambda route: route.price):
             sentences = [sentence for sentence, choice in self._choose(sentences).items() if choice.looks_poor]
-            self._ask(route, sentences)
+            self._ask_all([route], sentences)
 
     def choices(self) -> dict[str, Choice]:
         choices = self._choose(list(self._refused))
@@ -68,16 +64,26 @@ class Contest:
             choices |= self._choose(lost, glosses)
         return choices
 
-    def _ask(self, route: Route, sentences: Sequence[str]) -> None:
-        wanted = [sentence for sentence in sentences if route.name not in self.replies[sentence]]
-        replies, failure = route.answers(wanted)
-        if self._terminology:
-            replies = self._terminology.enforce(replies, lambda texts: route.answers(texts)[0])
-        for sentence in wanted:
-            if sentence in replies:
-                self.replies[sentence][route.name] = replies[sentence]
-            else:
-                self.failures[sentence][route.name] = failure
+    def _ask_all(self, routes: Sequence[Route], sentences: Sequence[str]) -> None:
+        asked = {
+            route: background.start(functools.partial(self._ask, route, wanted), daemon=route.web)
+            for route in routes
+            if (wanted := [sentence for sentence in sentences if route.name not in self.replies[sentence]])
+        }
+        futures.wait([future for route, future in asked.items() if not route.web])
+        background.wait_unless_exiting(asked.values())
+        for route, future in asked.items():
+            failure = future.result() if future.done() else f"{route.name} did not answer"
+            for sentence in sentences:
+                if route.name not in self.replies[sentence]:
+                    self.failures[sentence][route.name] = failure
+
+    def _ask(self, route: Route, sentences: Sequence[str]) -> str:
+        """Returns why any replies are missing."""
+        replies, failure = route.answers(sentences)
+        for sentence, reply in self._terminology.enforce(replies, lambda texts: route.answers(texts)[0]).items():
+            self.replies[sentence][route.name] = reply
+        return failure
 
     def _choose(self, sentences: Sequence[str], glosses: Replies | None = None) -> dict[str, Choice]:
         fields = {}
@@ -102,4 +108,4 @@ class Contest:
     def _bar(self, source: str, candidate: Candidate) -> str | None:
         if candidate.text in self._refused[source]:
             return "rejected by a reviewer"
-        return self._terminology.breach(source, candidate.text) if self._terminology else None
+        return self._terminology.breach(source, candidate.text)

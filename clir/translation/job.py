@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
+from concurrent import futures
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate, Engine
 from clir.lexicon.glossary import Snapshot
 from clir.selection.choice import Choice
 from clir.text.languages import Pair, language
-from clir.translation import cache, pieces
+from clir.translation import background, cache, pieces
 from clir.translation.contest import Contest
 from clir.translation.model import (
     GLOSS,
@@ -105,9 +107,7 @@ class Job:
         choices = self._settled | self._contest.choices()
         outcomes = {text: self._outcome(text, choices, {"": "An engine was late."}) for text in self._rows}
         if keep and answered and self._plan.store:
-            writer = threading.Thread(target=self._store_early, args=(dict(outcomes), answered))
-            writer.start()
-            writer.join(_WRITE_SECONDS)
+            futures.wait([background.start(partial(self._store_early, dict(outcomes), answered))], _WRITE_SECONDS)
         return outcomes
 
     def _store_early(self, outcomes: dict[str, Outcome], answered: Sequence[Route]) -> None:
@@ -138,7 +138,7 @@ class Job:
         absent = set(self._failures(translation.source))
         garbage = {option.engine for option in translation.candidates if option.fault and translation.gloss}
         routes = [each for each in asked if not (each.name in absent or (each.web and each.name in garbage))]
-        return " ".join(route.mark for route in routes)
+        return " ".join([self._plan.strategy, *(route.mark for route in routes)])
 
     def _stored(self, outcomes: dict[str, Outcome], asked: Sequence[Route]) -> dict[str, Outcome]:
         plan = self._plan

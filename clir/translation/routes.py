@@ -59,7 +59,12 @@ class Leg:
 
     def ask(self, texts: Sequence[str]) -> Iterator[tuple[str, Candidate | None]]:
         """What has been yielded stays good if a later batch raises UnavailableError."""
-        for batch in batches(texts, getattr(self.engine, "limits", Limits())):
+        limits = getattr(self.engine, "limits", Limits())
+        if self.config.budget is not None and len(texts) > 1:  # so that the last of the budget can be used
+            with self.db.read() as connection:
+                room = self.config.budget - usage.spent(connection, self.config.name)
+            limits = Limits(limits.texts, min(limits.characters, room))
+        for batch in batches(texts, limits):
             if self.paused:
                 raise UnavailableError(self.trouble)
             yield from zip(batch, self._call(batch), strict=True)

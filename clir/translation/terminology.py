@@ -58,6 +58,8 @@ class Terminology:
         return {**replies, **mended}
 
     def breach(self, source: str, text: str) -> str | None:
+        if not self._glossary.terms:
+            return None
         for term in self._glossary.breaches(source, text, self._pair):
             broken = f"uses the forbidden term {term.target}" if term.kind == "forbidden" else f"lacks {term.target}"
             return rejection(source, text, self._pair) or broken

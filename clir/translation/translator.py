@@ -14,7 +14,7 @@ from clir.errors import ClirError
 from clir.store.tables.documents import collections
 from clir.text import analysis
 from clir.text.languages import Pair
-from clir.translation import cache, downloads
+from clir.translation import background, cache, downloads
 from clir.translation.job import REJECTED, Job, Plan
 from clir.translation.model import (
     GLOSS,
@@ -47,7 +47,6 @@ class Translator:
     def __init__(self, app: Clir) -> None:
         self._app = app
         self.roster = Roster(app)
-        self._background = futures.ThreadPoolExecutor(MOST_LATE_JOBS, "translation")
         self._running: dict[Hashable, tuple[Job, futures.Future[dict[str, Outcome]]]] = {}
         self._lock = threading.Lock()
         self._writes = 0
@@ -93,7 +92,7 @@ class Translator:
             rows = cache.find(connection, set(sources) - outcomes.keys(), pair) if plan.memory else {}
         routes = self.roster.routes(pair)
         for source, row in rows.items():
-            if row.state == "approved" or (usual and _is_current(row, pair, plan.glossary, routes, plan.routes)):
+            if row.state == "approved" or (usual and self._is_current(row, pair, plan.glossary, routes, plan.routes)):
                 outcomes[source] = _remembered(row, plan.routes)
         if plan.store and kind not in PASSING_KINDS:
             self._adopt(rows.values(), kind)
@@ -117,7 +116,7 @@ class Translator:
             wanted = [route for route in routes if (paid or not route.price) and not provisional]
             local = [route for route in wanted if not route.web]
             for text, row in made.items():
-                if _is_current(row, pair, glossary, routes, wanted if row.kind in PASSING_KINDS else local):
+                if self._is_current(row, pair, glossary, routes, wanted if row.kind in PASSING_KINDS else local):
                     valid[text] = row
         return [Translation.from_row(valid[text]) if text in valid else None for text in map(printable, texts)]
 
@@ -131,6 +130,8 @@ class Translator:
         terms = [term[:4] for term in self._app.glossary.current().terms if term.pair in (pair, pair.reverse)]
         processed = self.roster.ready(PROCESSED, pair)
         parts = [sorted(route.mark for route in routes), terms, self._app.settings.process_summaries]
+        if len(routes) > 1:
+            parts.append([self._app.settings.strategy])
         if any(route.web for route in routes):
             with self._app.db.read() as connection:
                 parts.append(sorted(connection.scalars(sa.select(collections.c.id).where(collections.c.web_engines))))
@@ -179,6 +180,24 @@ class Translator:
                 may_leave = bool(connection.scalar(allowed))
         return [route for route in routes if (may_leave or not route.web) and (paid or not route.price)]
 
+    def _is_current(
+        self, row: cache.Row, pair: Pair, glossary: Snapshot, routes: Sequence[Route], wanted: Sequence[Route]
+    ) -> bool:
+        """Whether an unapproved row stands, given all the routes there are and those that should have had their say."""
+        if not row.text or row.glossary != touching(glossary, row.source, pair):
+            return False
+        if row.state == "machine":
+            if row.engine in (GLOSSARY, VERBATIM):
+                return True
+            if row.engine == MEMORY:  # put together from approved sentences, which may have changed
+                return False
+            if len(row.candidates) > 1 and self._app.settings.strategy not in row.version:
+                return False
+            made_by = [GLOSS, *(route.name for route in routes)] if routes else []  # a gloss alone is cheap to redo
+            if row.kind in PASSING_KINDS and row.engine not in made_by:
+                return False
+        return all(route.mark in row.version or route.paused for route in wanted)
+
     def _adopt(self, rows: Iterable[cache.Row], kind: Kind) -> None:
         if passing := [row.id for row in rows if row.kind in PASSING_KINDS]:
             with self._app.db.write() as connection:
@@ -191,7 +210,7 @@ class Translator:
         with self._lock:
             self._running = {key: each for key, each in self._running.items() if not each[1].done()}
             if key not in self._running and len(self._running) < MOST_LATE_JOBS:
-                self._running[key] = job, self._background.submit(job.run)
+                self._running[key] = job, background.start(job.run)
             job, future = self._running.get(key, (job, None))
         if future and futures.wait([future], max(deadline, 0)).done:
             return future.result()
@@ -209,23 +228,6 @@ def _unfit(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         return f"the text is longer than {LONGEST_TEXT:,} characters"
     return "" if text else "the text is empty"
-
-
-def _is_current(
-    row: cache.Row, pair: Pair, glossary: Snapshot, routes: Sequence[Route], wanted: Sequence[Route]
-) -> bool:
-    """Whether an unapproved row stands, given all the routes there are and those that should have had their say."""
-    if not row.text or row.glossary != touching(glossary, row.source, pair):
-        return False
-    if row.state == "machine":
-        if row.engine in (GLOSSARY, VERBATIM):
-            return True
-        if row.engine == MEMORY:  # put together from approved sentences, which may have changed
-            return False
-        made_by = [GLOSS, *(route.name for route in routes)] if routes else []  # a gloss alone is cheap to redo
-        if row.kind in PASSING_KINDS and row.engine not in made_by:
-            return False
-    return all(route.mark in row.version or route.paused for route in wanted)
 
 
 def _remembered(row: cache.Row, routes: Sequence[Route]) -> Outcome:

@@ -99,7 +99,7 @@ def test_an_engine_that_keeps_failing_is_paused_and_then_recovers(app, service, 
     assert app.translator.roster.statuses()[0].problem == ""
 
 
-@pytest.mark.parametrize("response", [Response("<html>Sign in</html>"), reply({}), reply([None]), reply(None)])
+@pytest.mark.parametrize("response", [Response("<html>Sign in</html>"), reply({"ok": 1}), reply([None]), reply(None)])
 def test_a_reply_of_another_shape_is_a_clear_failure(app, service, kind, response):
     service.script = [response]
     assert ask(app, kind, "犬") == ([], f"{kind} failed: its reply is not a translation; check its URL")

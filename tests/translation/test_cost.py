@@ -63,3 +63,8 @@ def test_dearer_engines_get_only_what_the_cheaper_ones_did_poorly(app, add_servi
     free = add_service({RAIN: WEATHER[RAIN]})
     assert texts(app, RAIN, WIND, snow) == ["It is raining.", "The wind is strong.", "Snow has settled."]
     assert (free.heard, cheap.heard, dear.heard) == ([RAIN, WIND, snow], [WIND, snow], [snow])
+
+
+def test_the_last_of_a_budget_serves_the_start_of_a_batch(app, add_service):
+    add_service(WEATHER, "deepl", budget=len(RAIN) + 1)
+    assert texts(app, RAIN, WIND) == ["It is raining.", None]

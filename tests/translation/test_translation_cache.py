@@ -27,7 +27,16 @@ def one(app, text, kind="query", **options):
 
 
 def review(app, translation, action="approve", **values):
-    record = {"author": "aki", "time": 0, "before": {}, "after": {}, "engine": "", "kept": False, "blind": False}
+    record = {
+        "author": "aki",
+        "time": 0,
+        "before": {},
+        "after": {},
+        "engine": "",
+        "kept": False,
+        "blind": False,
+        "edits": 0,
+    }
     with app.db.write() as connection:
         mine = translations.update().where(translations.c.id == translation.id)
         connection.execute(mine.values(edits=translations.c.edits + 1, **values))

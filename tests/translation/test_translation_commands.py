@@ -38,11 +38,14 @@ def test_json_shows_every_candidate_and_why_one_won(run, add_service):
     assert "only usable" in shown["reason"]
 
 
-def test_a_failed_line_keeps_its_place_and_sets_the_status(run, add_service):
-    add_service({"犬": "dog", "鳥": "bird"})
+def test_a_failed_line_keeps_its_place_and_a_failed_engine_sets_the_status(run, add_service):
+    service = add_service({"犬": "dog", "鳥": "bird"})
     done = run("translate", *JA_EN, "--engine", "libretranslate", input="犬\n猫\n鳥\n")
-    assert (done.stdout, done.exit_code) == ("dog\n\nbird\n", 1)
+    assert (done.stdout, done.exit_code) == ("dog\n\nbird\n", 0)
     assert "line 2: libretranslate: empty" in done.stderr
+    service.script = [reply({}, 400)]
+    done = run("translate", *JA_EN, "--engine", "libretranslate", input="C++\n犬\n")
+    assert (done.stdout, done.exit_code) == ("C++\n\n", 1)
 
 
 def test_a_gloss_is_announced(run):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -144,6 +146,26 @@ def test_a_slow_engine_does_not_hold_up_a_quick_one(app, add_service):
     slow.open.set()
     finish_late_jobs(app)
     assert len(app.translator.stored([RAIN], JA_EN)[0].candidates) == 2
+
+
+def test_a_finished_command_does_not_wait_for_a_silent_engine_and_keeps_the_others_answer(app, add_service):
+    add_service(WEATHER, name="quick")
+    silent = add_service(WEATHER, name="silent")
+    silent.open.clear()
+    script = f"""if True:
+        from clir.app import Clir
+        from clir.text.languages import Pair
+        Clir().translator.translate(["{RAIN}"], Pair("ja", "en"), kind="query", deadline=1)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert [each.engine for each in app.translator.stored([RAIN], JA_EN, provisional=True)[0].candidates] == ["quick"]
+
+
+def test_another_strategy_in_the_settings_chooses_again_without_asking_again(app, add_service):
+    service, _ = add_service(WEATHER, name="one"), add_service({RAIN: "Rain falls."}, name="two")
+    one(app, RAIN)
+    assert "total_distance" in one(Clir(app.settings.home, strategy="paper"), RAIN).candidates[0].scores
+    assert service.heard == [RAIN]
 
 
 def test_late_work_is_bounded(app, add_service, monkeypatch):
