@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _SHOWN = 3
 _AROUND = 200
 """Characters of a document on each side of the source."""
+_SEARCHED = 20_000
+"""Approved translations of a pair. This keeps the screen quick beside an imported memory of millions."""
 _COMPARED = 2000
 _LEAST_SIMILARITY = 45
 
@@ -114,9 +116,10 @@ def _similar(connection: sa.Connection, row: Any, pair: Pair, visible: Visible) 
         row.source[token.start : token.end] for token in analysis.tokens(row.source, pair.source) if not token.stop
     }
     words = sorted(content, key=lambda word: (-len(word), word))[:4]
-    shares = sa.or_(sa.false(), *(_t.source.icontains(word, autoescape=True) for word in words))
-    query = sa.select(_t.id, _t.source, _t.text).where(_t.state == "approved", _t.pair == row.pair, _t.id != row.id)
-    rows = connection.execute(query.where(shares, allowed(visible)).limit(_COMPARED)).all()
+    approved = sa.select(_t.id, _t.source, _t.text).where(_t.state == "approved", _t.pair == row.pair, allowed(visible))
+    pool = approved.order_by(_t.priority.desc(), _t.id.desc()).limit(_SEARCHED).subquery()
+    shares = sa.or_(sa.false(), *(pool.c.source.icontains(word, autoescape=True) for word in words))
+    rows = connection.execute(pool.select().where(shares, pool.c.id != row.id).limit(_COMPARED)).all()
     best = process.extract(
         row.source,
         [other.source for other in rows],

@@ -61,6 +61,23 @@ def test_the_second_reviewer_is_told_and_keeps_their_text(app, client, machine_t
     assert translation_row(query).text == "my hound"
 
 
+def test_picking_and_previewing_work_without_a_script(client, machine_translation, translation_row):
+    machine_translation("避難訓練", "evacuation training")
+    query = machine_translation("walrus", "海象", kind="query", pair="en-ja")
+    assert "避難</textarea>" in client.post(f"/admin/review/{query}", data={"pick": "避難", "text": "海象"}).text
+    assert "避難訓練</li>" in client.post(f"/admin/review/{query}", data={"action": "preview", "text": "避難"}).text
+    assert translation_row(query).text == "海象"
+
+
+def test_a_query_that_no_engine_translated_can_be_reviewed(app, client, machine_translation):
+    machine_translation("避難訓練", "evacuation training")
+    form = {"query": "xqzvk", "source_lang": "en", "target_lang": "ja"}
+    screen = client.post("/admin/missed/translate", data=form).location
+    assert client.get(screen).status_code == 200
+    client.post(screen, data={"edits": 0, "action": "approve", "text": "避難"})
+    assert app.search("xqzvk", lang="en").total == 1
+
+
 def test_a_blind_page_gives_away_neither_engines_nor_the_winner(client, machine_translation):
     query = machine_translation("犬", "a dog", kind="query", others=[("deepl", "a hound")])
     screen = client.get(f"/admin/review/{query}?blind=1").text
