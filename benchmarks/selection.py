@@ -69,7 +69,7 @@ def texts(choices: Sequence[Choice]) -> list[str]:
 
 
 def nearest(row: Example) -> str:
-    return max((each.text for each in row.candidates), key=lambda text: chrf([text], [row]))
+    return max((each.text for each in row.candidates), key=lambda text: chrf([text], [row]), default="")
 
 
 class Trial:

@@ -65,7 +65,7 @@ def width(text: str) -> float:
     return len(text) if text.isascii() else len(text) + (_DENSE_WIDTH - 1) * len(_DENSE.findall(text))
 
 
-def mean_log_frequency(words: Sequence[str], lang: str) -> float:
+def _mean_log_frequency(words: Sequence[str], lang: str) -> float:
     known = frequencies(lang)
     return sum(math.log(known.get(word, _UNLISTED)) for word in words) / len(words)
 
@@ -83,7 +83,7 @@ def _needs_translating(text: str, pair: Pair) -> bool:
         return len(words) > 3
     if _DENSE.search(text):
         return bool(_KANA.search(text)) or language(pair.target).script != "Han" or len(text) > 10
-    lead = mean_log_frequency(words, pair.source) - mean_log_frequency(words, pair.target)
+    lead = _mean_log_frequency(words, pair.source) - _mean_log_frequency(words, pair.target)
     may_be_shared = len(words) < 3 and language(pair.source).script == language(pair.target).script
     return lead > (2.8 if may_be_shared else 2.0)
 
@@ -124,9 +124,9 @@ def _in_wrong_language(text: str, pair: Pair) -> bool:
     common = [word for word in _LETTERS.findall(_ADDRESS.sub(" ", text)) if word.islower()]
     if script != "Latin":
         return not own and len(common) > 1 and _needs_translating(text, Pair("en", pair.target))
-    if len(common) < 3 or not frequencies(pair.target) or (fit := mean_log_frequency(common, pair.target)) > -9:
+    if len(common) < 3 or not frequencies(pair.target) or (fit := _mean_log_frequency(common, pair.target)) > -9:
         return False
-    return any(mean_log_frequency(common, rival) > fit + 3 for rival in {pair.source, *_RIVALS})
+    return any(_mean_log_frequency(common, rival) > fit + 3 for rival in {pair.source, *_RIVALS})
 
 
 def _lost_address(source: str, plain: str) -> str | None:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clir.lexicon.base import Source
-from clir.selection.checks import mean_log_frequency, width
+from clir.selection.checks import width
 from clir.selection.choice import Contest
 from clir.selection.ngrams import Floats, Ngrams, ngrams
-from clir.text.analysis import terms, words
+from clir.text.analysis import terms
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -56,7 +56,6 @@ def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
     traits = {
         "length": np.log([(width(text) + 5) / (width(source) + 5) for text in texts]),
         "own_score": np.array([0.5 if each.score is None else each.score for each in candidates]),
-        "familiarity": np.array([mean_log_frequency(words(text, pair.target) or [""], pair.target) for text in texts]),
     }
     if resources.lexicon and (translations := _translations(source, pair, resources.lexicon)):
         traits["coverage"] = np.array([coverage(translations, set(terms(text, pair.target))) for text in texts])

@@ -14,7 +14,7 @@ _GROUNDS = {
     "its engine has the better record": ("record", "engine"),
     "its length is more plausible": ("shorter", "longer", "length"),
     "its phrasing is more like people's translations": ("short_phrasing", "long_phrasing"),
-    "it reads more fluently": ("fluency", "familiarity"),
+    "it reads more fluently": ("fluency",),
     "it covers more of the source's words": ("coverage",),
     "it is closer to the source in meaning": ("meaning",),
     "its engine is surer of it": ("own_score",),

@@ -37,7 +37,7 @@ _REVIEW_PRIOR = 20
 _SUPPORT_PRIOR = 10.0
 _SCORE_PRIOR = 1.0
 _ENGINE_PRIOR = 30.0
-_TRAIT_SCALES = {"expected_chrf": 0.3, "familiarity": 10.0, "fluency": 10.0}
+_TRAIT_SCALES = {"expected_chrf": 0.3, "fluency": 10.0}
 
 
 class Lesson(NamedTuple):
