@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=int, default=40_000, help="training pairs")
     parser.add_argument("--size", type=int, default=300, help="sentences of each test set")
     options = parser.parse_args()
-    results = {}
+    results: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as home:
         app = Clir(home)
         prepare(app, options.data, options.corpus)

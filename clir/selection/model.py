@@ -99,7 +99,7 @@ class Model(BaseModel, frozen=True):
         return self.score_among_few.get(voters, self.score)
 
     def record(self, engine: str) -> float:
-        return self.records.get(engine, WEAK_RECORD * any(weak in engine for weak in WEAK_ENGINES))
+        return self.records.get(engine, WEAK_RECORD if any(weak in engine for weak in WEAK_ENGINES) else 0.0)
 
 
 def weigh(weights: Mapping[str, float], features: Features) -> Floats:

@@ -1,12 +1,14 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 from clir.app import Clir
 from clir.engines.base import Candidate
 from clir.errors import ClirError
 from clir.selection.choice import Example
+from clir.selection.examples import read_examples
 from clir.text.languages import Pair
 
 DE_EN = Pair("de", "en")
@@ -113,6 +115,17 @@ def test_strategy_paper_goes_to_the_first_engine_on_an_empty_index(app):
     )
 
 
+def test_the_encoder_sees_through_a_reply_that_is_off_the_topic(home):
+    class Topics:
+        def encode(self, texts):
+            return np.array([[0.0, 1.0] if "site" in text else [1.0, 0.0] for text in texts])
+
+    app = type("WithEncoder", (Clir,), {"encoder": Topics()})(home)
+    choice = choose(app, a="Please see the site map for more.", b="The pump valve leaks.")
+    assert choice.winner.engine == "b"
+    assert "meaning" in choice.reason
+
+
 def test_an_unknown_strategy_is_named(app):
     with pytest.raises(ClirError, match="unknown strategy 'best'"):
         choose(app, "best")
@@ -203,6 +216,15 @@ def test_select_names_the_malformed_line(clir, tmp_path):
     done = clir("select", path, "--from", "de", "--to", "en", check=False)
     assert (done.returncode, done.stdout) == (1, "")
     assert "line 3, candidates" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("candidates", "message"),
+    [(field(a="x" * 10_001), "at most 10000 characters"), ([Candidate(str(n), "x") for n in range(33)], "32 engines")],
+)
+def test_rows_past_the_limits_are_refused(tmp_path, candidates, message):
+    with pytest.raises(ClirError, match=message):
+        read_examples(write(tmp_path / "rows.jsonl", [Example(SOURCE, [], candidates)]))
 
 
 def test_training_needs_references(app):
