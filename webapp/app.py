@@ -10,7 +10,7 @@ from flask import Flask, request
 
 from clir.app import Clir
 from webapp import access, admin, errors, languages, monitoring
-from webapp.api import finding, operations  # noqa: F401  (importing a module of views registers its routes)
+from webapp.api import finding, keeping, operations  # noqa: F401  (importing a module of views registers its routes)
 from webapp.portal import area, document, search  # noqa: F401
 from webapp.searching import Desk
 

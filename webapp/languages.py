@@ -11,8 +11,8 @@ from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import Translations
-from flask import Flask, Response, request, url_for
-from flask_babel import Babel, Domain, get_locale
+from flask import Flask, Response, g, request, url_for
+from flask_babel import Babel, Domain
 from markupsafe import Markup
 
 from clir.text.languages import RIGHT_TO_LEFT, language
@@ -37,12 +37,13 @@ class _Catalogues(Domain):
     """All of a language's .po files as one, compiled in memory so that there is no build step."""
 
     def get_translations(self) -> Translations:
-        return _compiled(str(get_locale()))
+        return _compiled(interface_language())
 
 
 def init_app(flask_app: Flask) -> None:
     Babel(flask_app, locale_selector=interface_language).domain_instance = _Catalogues()
     flask_app.jinja_env.globals.update(
+        _=_gettext,
         interface_languages=INTERFACE,
         interface_language=interface_language,
         interface_url=_interface_url,
@@ -60,7 +61,20 @@ def _chosen(name: str, choices: tuple[str, ...]) -> str | None:
 
 
 def interface_language() -> str:
-    return _chosen("ui", INTERFACE) or request.accept_languages.best_match(INTERFACE, INTERFACE[0])
+    if (code := g.get("interface")) is None:
+        code = g.interface = _chosen("ui", INTERFACE) or request.accept_languages.best_match(INTERFACE, INTERFACE[0])
+    return str(code)
+
+
+def _gettext(message: str, **values: object) -> Markup:
+    """As Flask-Babel's, without its several look-ups for each of a page's fifty messages."""
+    markup = _message(interface_language(), message)
+    return markup % values if "%" in markup else markup
+
+
+@functools.lru_cache(maxsize=4096)
+def _message(code: str, message: str) -> Markup:
+    return Markup(_compiled(code).gettext(message))
 
 
 def reading_language() -> str | None:
@@ -88,13 +102,17 @@ def _interface_url(code: str) -> str:
 
 def language_name(code: str) -> str:
     """In the interface's language."""
-    locale: Locale = get_locale()
-    return str(locale.languages.get(code, code))
+    return _language_names(interface_language()).get(code, code)
+
+
+@functools.cache
+def _language_names(code: str) -> dict[str, str]:
+    return dict(Locale(code).languages)
 
 
 def translated_message(message: str) -> str:
     """One of the library's own, which are in English and may hold anything that was typed."""
-    known = _compiled(str(get_locale())).gettext(message) if message else ""
+    known = _compiled(interface_language()).gettext(message) if message else ""
     return known[:1].upper() + known[1:]
 
 

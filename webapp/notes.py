@@ -11,6 +11,7 @@ from typing import TypeVar
 from clir.app import Clir
 from clir.errors import ClirError
 from clir.review import missed
+from indexer.hurry import hurry
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -59,8 +60,6 @@ class Notes:
     def _write(self) -> None:
         try:
             if wanted := _taken(self._wanted):
-                from indexer.hurry import hurry
-
                 hurry(self._app, wanted)
             if seen := _taken(self._seen):
                 self._app.translator.mark_seen(seen)

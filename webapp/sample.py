@@ -23,7 +23,6 @@ def install(app: Clir) -> None:
     snapshot = app.vocabulary.snapshot()
     if not snapshot.counts(frozenset({snapshot.collections.get(COLLECTION, 0)})):
         from indexer.commands.index import index_paths
-
         from indexer.readers.options import ReadOptions
 
         index_paths(app, [str(FOLDER / "documents.jsonl")], ReadOptions(), collection=COLLECTION, until="searchable")

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import errno
+import itertools
 import logging
 import signal
 import socket
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 from flask import Flask
-from indexer.crew import background_workers
 from waitress import create_server, wasyncore
 from waitress.channel import HTTPChannel
 
@@ -19,9 +20,13 @@ from clir.app import Clir
 from clir.console import say
 from clir.errors import ClirError, UnavailableError
 from clir.settings import Settings
+from clir.text.languages import Pair
+from clir.text.sentences import sentence_spans
+from indexer.crew import background_workers
 from webapp.access.accounts import setup_path
 from webapp.app import create_app
-from webapp.monitoring import RequestIds
+from webapp.monitoring import WARMING, RequestIds
+from webapp.searching import Desk
 
 GRACE_SECONDS = 8
 """For requests in progress to finish. Docker kills after 10."""
@@ -53,8 +58,18 @@ def serve(app: Clir, listener: socket.socket) -> None:
         say(f"The portal is at {_address_of(listener)}")
         if path := setup_path(app.db):
             say(f"To make the first admin's account, open this link once: {_address_of(listener)}{path}")
+        threading.Thread(target=_warm_the_rest, args=[app, flask_app.extensions["desk"]]).start()
         _run(flask_app, listener, app.settings)
         flask_app.extensions["desk"].notes.flush()
+
+
+def _warm_the_rest(app: Clir, desk: Desk) -> None:
+    """Searching works without these, but the first visitor should not wait for them to load."""
+    with suppress(ClirError):
+        desk.suggester.complete("mo", "en")
+        for source, target in itertools.permutations(WARMING, 2):  # a document's sentence goes to no web engine
+            app.translator.translate([WARMING[source]], Pair(source, target), kind="sentence", paid=False, store=False)
+        sentence_spans("One. Two.")
 
 
 def _log_with_request_ids() -> None:

@@ -93,7 +93,7 @@ class Suggester:
             everyday = heapq.nlargest(
                 _MOST_LOOKUPS, _starting(_everyday_words(lang), prefix), frequencies(lang).__getitem__
             )
-            words += scope.translatable(everyday, lang, besides=words)
+            words += scope.findable(everyday, lang, besides=words)
         return [typed[: last.start()] + _cased_like(last[0], word) for word in words[:limit]]
 
     def correct(self, results: Results, visible: Collection[int] | None = None) -> str | None:
@@ -149,18 +149,18 @@ class _Scope:
         replies = self._app.index.search([Request(index, Bool([one], self._tags), 1) for one in asked]) if best else []
         return {word: counts[terms[word]] for word, reply in zip(best, replies, strict=True) if reply.hits}
 
-    def translatable(self, words: Sequence[str], lang: str, besides: Sequence[str] = ()) -> list[str]:
-        """Those that have a translation in the documents; one form of each."""
+    def findable(self, words: Sequence[str], lang: str, besides: Sequence[str] = ()) -> list[str]:
+        """Those that are in the documents, or whose translation is; one form of each."""
         taken = {"", *(" ".join(analysis.terms(word, lang)) for word in besides)}
         found = []
         for word in words:
             if (key := " ".join(analysis.terms(word, lang))) not in taken:
                 taken.add(key)
-                found += [word] if any(self._has(key, Pair(lang, to)) for to in self._counts if to != lang) else []
+                found += [word] if any(self._has(key, Pair(lang, to)) for to in self._counts) else []
         return found
 
     def _has(self, key: str, pair: Pair) -> bool:
-        best = [entry.key for entry in self._app.lexicon.lookup(key, pair)[:2]]
+        best = [key] if pair.source == pair.target else [one.key for one in self._app.lexicon.lookup(key, pair)[:2]]
         return bool(best) and any(self._counts[pair.target].frequencies(best).values())
 
     def nearest(self, word: str, lang: str) -> str | None:
@@ -172,7 +172,7 @@ class _Scope:
             for code, shelf in self.shelves.items():
                 found.update(self.present(_within(slips, word, shelf.words), code, 3))
             everyday = sorted(_within(slips, word, _everyday_words(lang)), key=frequencies(lang).__getitem__)
-            if best := [one for one, _ in found.most_common()] or self.translatable(everyday[::-1], lang):
+            if best := [one for one, _ in found.most_common()] or self.findable(everyday[::-1], lang):
                 return best[0]
         return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -13,7 +13,7 @@ from indexer import jobs, submit
 from indexer.readers import rows
 from webapp.access.visitor import clir
 from webapp.api.operations import operation
-from webapp.parameters import Name, RowNumber
+from webapp.parameters import Name
 
 MOST_DOCUMENTS = 10_000
 """In one call."""
@@ -68,26 +68,55 @@ def delete_documents(unwanted: Unwanted) -> Deleted:
     return Deleted(deleting.delete(clir(), unwanted.collection, unwanted.id))
 
 
+@dataclass
+class Stage:
+    name: str
+    done: int
+    total: int
+
+
+@dataclass
+class Job:
+    """`over` is true once `state` will change no more. `hindrance` says what a waiting job waits for."""
+
+    id: int
+    description: str
+    collection: str | None
+    state: str
+    over: bool
+    added: int
+    updated: int
+    unchanged: int
+    problems: int
+    hindrance: str
+    stages: list[Stage]
+
+    @classmethod
+    def of(cls, job: jobs.Job) -> Job:
+        same = {field.name: getattr(job, field.name) for field in fields(cls)}
+        return cls(**same | {"stages": [Stage(*stage) for stage in job.stages]})
+
+
 class Latest(BaseModel):
     limit: int = Field(50, ge=1, le=500)
 
 
 @dataclass
 class Jobs:
-    jobs: list[jobs.Job]
+    jobs: list[Job]
 
 
 @operation("GET", "/jobs", role="admin")
 def list_jobs(latest: Latest) -> Jobs:
     """The latest jobs, newest first."""
-    return Jobs(list(jobs.recent(clir(), limit=latest.limit)))
+    return Jobs(list(map(Job.of, jobs.recent(clir(), limit=latest.limit))))
 
 
 class Numbered(BaseModel):
-    id: RowNumber
+    id: int = Field(ge=1, lt=2**31)
 
 
 @operation("GET", "/job", role="admin")
-def job(numbered: Numbered) -> jobs.Job:
+def job(numbered: Numbered) -> Job:
     """A job's state, and its progress in each stage."""
-    return jobs.get(clir(), numbered.id)
+    return Job.of(jobs.get(clir(), numbered.id))

@@ -23,6 +23,10 @@ class Address:
     def __str__(self) -> str:
         return self._root + "&".join(self._encoded.values())
 
+    def only(self, *names: str) -> str:
+        """These parameters, for the address of another page."""
+        return "&".join(encoded for (name, _), encoded in self._encoded.items() if name in names)
+
     def setting(self, **values: object) -> str:
         """With these parameters replaced; None drops one."""
         kept = [encoded for (name, _), encoded in self._encoded.items() if name not in values]

@@ -19,12 +19,13 @@ from clir.review import suggestions
 from clir.search.highlight import Highlighter
 from clir.search.model import Search
 from clir.search.similar import similar
+from clir.search.syntax import printable
 from clir.text.languages import Pair
 from clir.translation.model import Outcome, Translation
 from webapp.access.limits import limited
 from webapp.access.visitor import clir, visible_collections
 from webapp.languages import interface_language, reading_language
-from webapp.parameters import Language, RowNumber, from_address
+from webapp.parameters import Language, Paired, RowNumber, from_address, split
 from webapp.portal.area import blueprint, marked
 from webapp.searching import desk, may_pay, turn_to_translate
 
@@ -32,6 +33,8 @@ from webapp.searching import desk, may_pay, turn_to_translate
 class Place(BaseModel):
     q: str | None = Field(None, max_length=2000)
     lang: Language | None = None
+    off: list[Paired] = Field([], max_length=200)
+    add: list[Paired] = Field([], max_length=50)
     """The search that led here, whose matches are marked."""
     into: Language | None = None
     at: RowNumber = 0
@@ -59,9 +62,16 @@ class View:
         return cls(document, place, lang, part, document.part(part))
 
     def url(self, endpoint: str = ".document", **changes: Any) -> str:
-        kept = self.place.model_dump(include={"q", "lang", "at"}, exclude_defaults=True)
+        kept = self.place.model_dump(include={"q", "lang", "off", "add", "at"}, exclude_defaults=True)
         kept |= {"into": self.lang, "part": self.part if self.document.parts > 1 else None}
         return url_for(endpoint, number=self.document.number, **kept | changes)
+
+    @property
+    def results_url(self) -> str:
+        """The very page that the reader came from, if the browser says."""
+        came_from = request.referrer or ""
+        search = self.place.model_dump(include={"q", "lang", "off", "add"})
+        return came_from if came_from.startswith(request.root_url + "?") else url_for(".search", **search)
 
     @property
     def translatable(self) -> bool:
@@ -142,11 +152,18 @@ def _page(view: View, translations: Mapping[int, Outcome], refused: Mapping[str,
 
 
 def _highlighter(view: View) -> Highlighter | None:
-    if not (view.place.q or "").strip():
+    place, lang = view.place, view.document.lang
+    if not (place.q and printable(place.q).strip()):
         return None
-    lang = view.document.lang
-    only = {"lang": [lang]}
-    search = Search(view.place.q or "", view.place.lang, visible=visible_collections(), filters=only, paid=False)
+    search = Search(
+        place.q,
+        place.lang,
+        visible=visible_collections(),
+        filters={"lang": [lang]},
+        off=list(map(split, place.off)),
+        added=list(map(split, place.add)),
+        paid=False,
+    )
     outcome = clir().searcher.rank(search)
     phrases = [clause.text for clause in outcome.parsed.required if clause.quoted]
     return Highlighter(outcome.plans[lang], phrases) if lang in outcome.plans else None

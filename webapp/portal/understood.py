@@ -79,7 +79,7 @@ def _choices(shown: ShownWord, pair: Pair, back: BackTranslator) -> list[Choice]
     return [
         Choice(
             one.term,
-            "" if one.source in _AS_TYPED else ", ".join(back.meanings(one.term, pair)),
+            "" if one.source in _AS_TYPED else back.meaning(one.term, pair),
             one.source,
             one.weight,
             one.off,
