@@ -54,7 +54,7 @@ def back_up(app: Clir, file: Path) -> dict[str, int]:
         snapshot = "BEGIN" if app.db.embedded else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
         connection.exec_driver_sql(snapshot)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            rows = {table.name: _dump(connection, table, archive) for table in _tables()}
+            rows = {str(table.name): _dump(connection, table, archive) for table in _tables()}
             archive.writestr(_MANIFEST, orjson.dumps({"schema": _schema(connection), "rows": rows}))
             if (settings := app.settings.home / _SETTINGS).exists():
                 archive.writestr(_SETTINGS, settings.read_bytes())

@@ -50,7 +50,7 @@ def add(connection: sa.Connection, job: JobRow, stage: str, ids: Sequence[int] |
 
 
 def _ready(job: JobRow | None) -> str:
-    return "waiting" if job is None or job.state == "open" else "held"
+    return "held" if job and job.state == "cancelled" else "waiting"
 
 
 def waiting(connection: sa.Connection, job_id: int | None = None) -> sa.Select[int, int | None]:

@@ -54,14 +54,14 @@ class Follower:
             self._next_look = time.monotonic() + 0.25
 
     def wait(self) -> Job:
-        """Until the job is over, or with `detach` only for its state now."""
+        """Until the job is over or its reading is found interrupted. With `detach`, only its state now."""
         started = moved = time.monotonic()
         before, deaths = None, 0
         while True:
             try:
                 settle(self._app)
                 job = self._look()
-                if job.over or self._detach:
+                if job.over or self._detach or job.state == "interrupted":
                     break
                 if job.stages != before or not job.hindrance:
                     moved = time.monotonic()
@@ -75,14 +75,14 @@ class Follower:
             if self._crew.deaths - deaths > _MOST_DEATHS:
                 raise UnavailableError("the workers keep dying; there may be too little memory")
             self._say_once(hindrance and f"Waiting: {hindrance}")
-            time.sleep(0.03 if time.monotonic() - started < 10 else 0.2)
+            time.sleep(0.05 if time.monotonic() - started < 5 else 0.2)
         if self._dictionary:
             self._dictionary.join()
         return job
 
     def _look(self) -> Job:
         job = jobs.get(self._app, self._job_id)
-        if not (self._detach or job.over):
+        if not (self._detach or job.over or job.state == "interrupted"):
             self._find_workers(job)
         self._show(job)
         return job

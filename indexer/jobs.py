@@ -104,8 +104,8 @@ def _load(app: Clir, which: sa.ColumnElement[bool], limit: int) -> list[Job]:
             left[job_id][stage] += size
             aside[job_id] += count * (state == "aside")
         counted = sa.select(_p.job_id, sa.func.count()).where(_p.job_id.in_(ids)).group_by(_p.job_id)
-        faults = dict(connection.execute(counted).tuples().all())
-        roles = dict(connection.execute(live(connection).add_columns(leases.c.role)).tuples().all())
+        faults = dict(connection.execute(counted).all())
+        roles = dict(connection.execute(live(connection).add_columns(leases.c.role)).all())
     shown = "id kind description collection collection_id created ended added updated unchanged pruned hindrance"
     return [
         Job(

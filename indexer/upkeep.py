@@ -110,8 +110,8 @@ def catch_up(app: Clir) -> int | None:
             with app.db.write() as connection:
                 job_id = job_id or create(connection, CATCH_UP, "left-over and outdated stages").id
                 total = _j.total + sum(map(len, by_stage.values()))
-                grown = jobs.update().where(_j.id == job_id).values(total=total).returning(jobs)
-                if (job := connection.execute(grown).one()).state != "open":
+                grow = jobs.update().where(_j.id == job_id, _j.state != "cancelled").returning(jobs)
+                if not (job := connection.execute(grow.values(total=total, state="open", ended=None)).first()):
                     break
                 for stage, ids in by_stage.items():
                     add(connection, job, stage, ids)

@@ -5,6 +5,7 @@ Tasks run in threads, and more cores mean more processes. Nothing forks, which n
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import signal
@@ -169,6 +170,8 @@ def main() -> None:
     orders: dict[str, Any] = orjson.loads(sys.stdin.buffer.read())
     post = Post(**orders["post"])
     os.nice(post.niceness)
+    gc.freeze()
+    gc.set_threshold(50_000)  # analysis makes many small objects and no cycles
     _configure_logs(post)
     try:
         worker = Worker(Clir(**orders["settings"]), post)

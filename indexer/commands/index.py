@@ -32,8 +32,11 @@ if TYPE_CHECKING:
 @pass_app
 def index(app: Clir, /, paths: Sequence[str], options: ReadOptions, detach: bool, **flags: Any) -> None:
     """Index files, folders, standard input (-) or a search index (URL)."""
+    import signal
+
     from indexer.follow import conclude
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     job = index_paths(app, paths, options, detach=detach, **flags)
     if detach:
         click.echo(job.id)

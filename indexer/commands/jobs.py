@@ -112,15 +112,13 @@ def retry(app: Clir, job_id: int, detach: bool) -> None:
 
 
 def see_through(app: Clir, job_id: int, detach: bool) -> None:
-    from indexer import deployment, jobs, submit
+    from indexer import deployment, submit
     from indexer.follow import Follower, conclude
 
     app = deployment.join(app)
-    unread = submit.read_again(app, job_id) if jobs.get(app, job_id).state == "interrupted" else None
     with Follower(app, job_id, detach) as follower:
-        if unread:
-            submit.read_into(app, job_id, unread, follower.glance)
-        job = follower.wait()
+        while (job := follower.wait()).state == "interrupted":
+            submit.read_into(app, job_id, submit.read_again(app, job_id), follower.glance)
     conclude(job)
 
 
