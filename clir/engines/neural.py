@@ -6,6 +6,7 @@ import functools
 import logging
 import math
 import os
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from clir.engines.base import Candidate, Config, RefusedError
 from clir.engines.neural_files import layout_of, locate
 from clir.errors import ClirError
 from clir.selection.checks import rejection
-from clir.text.languages import Pair
+from clir.text.languages import UNSPACED, Pair
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -25,7 +26,9 @@ log = logging.getLogger(__name__)
 BATCH_TOKENS = 1536
 BEAM = 2
 """Within half a point of chrF of a beam of 4, at two thirds of the cost. Greedy search loses up to two points."""
-WIDER_BEAM = 4
+_NO_LOOPS = {"no_repeat_ngram_size": 4, "repetition_penalty": 1.2}
+_PAUSE = re.compile(r"[,;:] |[、，；]")
+_SHORTEST_HALF = 12
 _MODELS_IN_MEMORY = 8
 _loading = threading.Lock()
 
@@ -114,13 +117,16 @@ class Neural:
         return f"{entry['version']} {entry.get('prefix')}" if entry else None
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
-        """A sentence that comes out faulty gets a second, wider search that may not repeat itself."""
         entry = self._models[str(pair)]
-        decode = functools.partial(self._model(entry).decode, pair=pair, prefix=entry.get("prefix"))
-        found = decode(texts, beam_size=BEAM)
-        doubtful = [n for n, each in enumerate(found) if _is_faulty(texts[n], each, pair)]
-        retried = decode([texts[n] for n in doubtful], beam_size=WIDER_BEAM, no_repeat_ngram_size=3)
-        for n, second in zip(doubtful, retried, strict=True):
+        decode = functools.partial(self._model(entry).decode, pair=pair, prefix=entry.get("prefix"), beam_size=BEAM)
+        found = decode(texts)
+        # A model drops clauses from long sentences, and loops on odd ones. Those get a second, more careful try.
+        doubtful = {n: halves(texts[n]) for n, each in enumerate(found) if _is_faulty(texts[n], each, pair)}
+        retried = iter(decode([half for cut in doubtful.values() for half in cut], **_NO_LOOPS))
+        for n, cut in doubtful.items():
+            parts = [next(retried) for _ in cut]
+            text = ("" if pair.target in UNSPACED else " ").join(part.text for part in parts)
+            second = Hypothesis(text, min(part.probability for part in parts))
             if not _is_faulty(texts[n], second, pair):
                 found[n] = second
         return [Candidate(self.name, text, score=probability) if probability else None for text, probability in found]
@@ -133,6 +139,13 @@ class Neural:
             raise RefusedError(str(error)) from error
         with _loading:
             return _loaded(folder, entry["version"], settings.neural_device, settings.neural_threads, os.getpid())
+
+
+def halves(sentence: str) -> list[str]:
+    """Cut at the pause nearest to the middle, or whole if it has none."""
+    pauses = [m.end() for m in _PAUSE.finditer(sentence) if _SHORTEST_HALF <= m.end() <= len(sentence) - _SHORTEST_HALF]
+    at = min(pauses, key=lambda at: abs(2 * at - len(sentence)), default=0)
+    return [sentence[:at].rstrip(), sentence[at:]] if at else [sentence]
 
 
 def _is_faulty(source: str, hypothesis: Hypothesis, pair: Pair) -> bool:

@@ -61,6 +61,18 @@ def test_batches_hold_every_sentence_once_and_waste_little_on_padding():
     assert sum(len(batch) * lengths[batch[-1]] for batch in batches) < 1.2 * sum(lengths)
 
 
+def test_a_sentence_that_loses_its_end_is_translated_again_in_halves(app, tmp_path):
+    class Forgetful(neural.Model):
+        def decode(self, texts, **options):
+            return super().decode([text[:30] for text in texts], **options)
+
+    setup.add(app, "neural", pairs=[JA_EN], model=str(build_tiny_model(tmp_path)))
+    app.translator.roster.ready("neural", JA_EN)._model = lambda _: Forgetful(tmp_path, "cpu", 1)
+    assert texts(app, ["犬 from the old farm, 猫 born in 1758"], engine="neural") == [
+        "dog from the old farm, cat born in 1758"
+    ]
+
+
 def test_another_model_redoes_what_the_first_translated(app, tiny_model, tmp_path):
     setup.add(app, "neural", pairs=[JA_EN], model=str(tiny_model))
     before = app.translator.signature(JA_EN)
