@@ -23,7 +23,7 @@ x-worker: &worker
   volumes:
     - models:/cache
   healthcheck:
-    test: CELERY_BROKER_URL="$$CLIR_BROKER_URL" celery inspect ping --timeout 10 --destination "celery@$$(hostname)"
+    test: clir worker --check
     interval: 1m
     timeout: 30s
     start_period: 2m
