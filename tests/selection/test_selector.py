@@ -230,3 +230,14 @@ def test_rows_past_the_limits_are_refused(tmp_path, candidates, message):
 def test_training_needs_references(app):
     with pytest.raises(ClirError, match="nothing to learn from"):
         app.selector.fit([Example(SOURCE, [], field(a="The valve leaks."))], DE_EN)
+
+
+def test_strategy_paper_counts_hits_in_the_real_index(clir, app, tmp_path):
+    documents = tmp_path / "documents.jsonl"
+    texts = ["The dog is in the garden.", "A cat is in the garden too.", "The book is on the shelf."]
+    documents.write_text("\n".join(json.dumps({"text": text, "lang": "en"}) for text in texts))
+    clir("index", documents, "--until", "searchable")
+    choice = choose(
+        app, "paper", "Er ist im Garten.", a="He is at garden.", b="He is at garden.", c="He is in the garden."
+    )
+    assert choice.winner.engine == "c"
