@@ -82,8 +82,9 @@ class Models:
         return sorted(self._trained().values())
 
     def version(self, pair: Pair, part: str) -> str | None:
-        """None if that part is not trained for the pair."""
-        model = self._trained().get((undirected(pair), part))
+        """None if that part is not trained for the pair. Never stale, as callers keep it until REVISION changes."""
+        self.refresh()
+        model = self._current.get((undirected(pair), part))
         return model.digest[:16] if model else None
 
     def open(self, pair: Pair, part: str, build: Callable[[Arrays, Pair], T]) -> T | None:

@@ -1,0 +1,42 @@
+"""The schedule of EM, in which each model starts from the table of the one before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clir.corpus.alignment import hmm, model1
+from clir.corpus.alignment.table import Table, maximise, uniform
+from clir.corpus.arrays import Array
+from clir.corpus.bitext import Side
+
+MODEL1_ROUNDS = 4
+HMM_ROUNDS = 4
+SMOOTHING = 1.0
+
+
+class Alignment(NamedTuple):
+    table: Table
+    forward: Array
+    """Each target token's place in its source sentence, counted from 1; 0 is the empty word."""
+    backward: Array
+
+
+def align(
+    source: Side, target: Side, done: Callable[[int, int], None] = lambda _done, _total: None, agree: bool = True
+) -> Alignment:
+    rounds = MODEL1_ROUNDS + HMM_ROUNDS
+    table = uniform(source, target)
+    forward, backward = np.zeros(len(target.words), np.int16), np.zeros(len(source.words), np.int16)
+    jumps = hmm.first_jumps(np.append(source.lengths, target.lengths).max(initial=1))
+    for finished in range(rounds):
+        done(finished, rounds)
+        if finished < MODEL1_ROUNDS:
+            model1.expect(table)
+        else:
+            jumps = hmm.smoothed(hmm.expect(table, jumps, forward, backward, agree))
+        maximise(table, SMOOTHING)
+    done(rounds, rounds)
+    return Alignment(table, forward, backward)

@@ -1,0 +1,154 @@
+"""From sentence pairs to the arrays of the `statistical` and `processed` engines, which differ only in their tokens."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from clir.corpus import language_model, phrases, term_translations, tokenise
+from clir.corpus.alignment import model3
+from clir.corpus.alignment.align import align
+from clir.corpus.alignment.symmetrise import symmetrise
+from clir.corpus.arrays import Array, Arrays, nest
+from clir.corpus.bitext import Bitext, Side
+from clir.corpus.decoding import table
+from clir.corpus.decoding.decoder import Decoder
+from clir.corpus.decoding.features import DEFAULT_WEIGHTS
+from clir.corpus.decoding.limits import ordinary_limits, processed_limits
+from clir.corpus.decoding.search import Search
+from clir.corpus.decoding.tuning import tune
+from clir.corpus.store import Texts
+from clir.errors import ClirError
+from clir.text import analysis
+from clir.text.languages import Pair
+
+Progress = Callable[[str, int, int], None]
+"""Told the step, and how much of how much is done."""
+
+LONGEST_SENTENCE = 100
+"""Tokens. Longer pairs are left out: they cost the square of their length and align badly."""
+
+_HELD_OUT = 1000
+_FEWEST_TO_TUNE = 4000
+_LONGEST_TUNED = 50
+
+
+class Recipe(NamedTuple):
+    longest_phrase: int
+    loose: int
+    """Unlinked tokens allowed at the edges of a phrase pair."""
+    language_model_order: int
+    bleu_order: int
+    limits: Callable[[Pair], Search]
+
+
+ORDINARY = Recipe(6, 2, language_model.ORDER, 4, ordinary_limits)
+PROCESSED = Recipe(3, 0, 2, 1, processed_limits)
+
+
+class Run:
+    """One training, and what its parts share."""
+
+    def __init__(self, pair: Pair, texts: Sequence[Texts], progress: Progress = lambda *_: None) -> None:
+        self.pair, self.texts, self.progress = pair, texts, progress
+
+    def sides(self, split: Callable[[str, str], Sequence[str]], step: str) -> tuple[Side, Side]:
+        def sentences(column: int) -> Iterator[Sequence[str]]:
+            total = len(self.texts)
+            for n, texts in enumerate(self.texts, 1):
+                yield split(texts[column], self.pair[column])
+                if n % 2000 == 0 or n == total:
+                    self.progress(step, (column * total + n) // 2, total)
+
+        source, target = Side.of(sentences(0)), Side.of(sentences(1))
+        lengths = np.stack([source.lengths, target.lengths])
+        usable = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= LONGEST_SENTENCE)
+        if not usable.any():
+            raise ClirError(
+                f"no {self.pair} pair has from 1 to {LONGEST_SENTENCE} words that carry meaning on each side"
+            )
+        return source.select(usable), target.select(usable)
+
+    @cached_property
+    def bitext(self) -> Bitext:
+        """The tokenised corpus with its symmetrised links."""
+        source, target = self.sides(tokenise.split, "Reading words")
+        return aligned(self.pair, source, target, partial(self.progress, "Aligning words"))
+
+
+def aligned(pair: Pair, source: Side, target: Side, done: Callable[[int, int], None]) -> Bitext:
+    origins = align(source, target, done)[1:]
+    return Bitext(pair, source, target, symmetrise(source, target, *origins))
+
+
+def statistical(run: Run) -> Arrays:
+    bitext = run.bitext
+    forward, backward = model3.learn(bitext.source, bitext.target, partial(run.progress, "Counting fertilities"))
+    arrays = nest(f"{run.pair}.model3", forward) | nest(f"{run.pair.reverse}.model3", backward)
+    return arrays | translation_model(bitext, ORDINARY, run.progress)
+
+
+def processed(run: Run) -> Arrays:
+    """Trained on text that was case-folded, stopped and stemmed on both sides (Magdy and Jones)."""
+    words: dict[str, Counter[str]] = {lang: Counter() for lang in run.pair}
+
+    def terms(text: str, lang: str) -> list[str]:
+        analysed = analysis.analyse(text, lang)
+        words[lang].update(analysed.words.split())
+        return analysed.terms.split()
+
+    source, target = run.sides(terms, "Reading terms")
+    bitext = aligned(run.pair, source, target, partial(run.progress, "Aligning terms"))
+    spelt = {
+        lang: term_translations.spellings(side.vocabulary, words[lang], lang)
+        for lang, side in zip(run.pair, (source, target), strict=True)
+    }
+    lexicons = term_translations.learn(bitext, spelt)
+    return lexicons | translation_model(bitext, PROCESSED, lambda step, *done: run.progress(f"{step} (terms)", *done))
+
+
+def held_out(bitext: Bitext) -> Array:
+    """A mask of up to a twentieth of the pairs: only sentences that occur once, as one to be translated would be new."""
+    mask = np.zeros(bitext.size, bool)
+    if bitext.size >= _FEWEST_TO_TUNE:
+        suitable = np.ones(bitext.size, bool)
+        for side in (bitext.source, bitext.target):
+            firsts = phrases.first_alike(
+                phrases.hashes(side.words, side.starts[:-1].astype("i4"), side.lengths.astype("i1"))
+            )
+            suitable &= (np.bincount(firsts)[firsts] == 1) & (side.lengths <= _LONGEST_TUNED)
+        mask[np.random.default_rng(0).permutation(np.flatnonzero(suitable))[: min(_HELD_OUT, bitext.size // 20)]] = True
+    return mask
+
+
+def translation_model(bitext: Bitext, recipe: Recipe, progress: Progress = lambda *_: None) -> Arrays:
+    """Both directions' phrases, language models and weights, with the corpus that they point into."""
+    tuning = held_out(bitext)
+    training = bitext.select(~tuning)
+    # The tables point at positions in `training`, which stay the same when the held-out pairs follow it.
+    arrays = training.followed_by(bitext.select(tuning)).arrays()
+    progress("Scoring phrases", 0, 2)
+    spans = phrases.extract(training, recipe.longest_phrase, recipe.loose)
+    groups = phrases.group(training, spans)
+    decoders = []
+    for view, found, grouped in ((training, spans, groups), (training.reverse, spans.reverse, groups.reverse)):
+        target = view.target
+        model = language_model.estimate(
+            target.words, target.starts, len(target.vocabulary), recipe.language_model_order
+        )
+        scored = table.build(view, found, grouped, model)
+        decoders.append(Decoder(view.source.vocabulary, target, scored, model, DEFAULT_WEIGHTS, recipe.longest_phrase))
+        progress("Scoring phrases", len(decoders), 2)
+    for decoder, view in zip(decoders, (bitext, bitext.reverse), strict=True):
+        if tuning.any():
+            limits = recipe.limits(view.pair)
+            limits = limits._replace(beam=min(max(limits.beam, 5), 20))
+            decoder = tune(
+                decoder, view.select(tuning), limits, recipe.bleu_order, partial(progress, f"Tuning {view.pair}")
+            )
+        arrays |= decoder.arrays(view.pair)
+    return arrays
