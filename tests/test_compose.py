@@ -4,6 +4,10 @@ import json
 import os
 import shutil
 import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -59,3 +63,27 @@ def test_our_services_wait_for_the_servers_and_get_their_passwords_and_the_setti
         assert url.password in services[url.hostname]["environment"].values()
         assert services[name]["depends_on"][url.hostname]["condition"] == "service_healthy"
     assert environment["CLIR_READING_LANGUAGES"] == "en,fr"
+
+
+def test_our_commands_pass_their_health_checks_and_stop_cleanly_outside_a_container(services, cluster, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    port = str(servers.free_port())
+
+    def here(text):
+        return text.replace("0.0.0.0", "127.0.0.1").replace("8000", port)
+
+    def healthy(name):
+        return subprocess.run(here(services[name]["healthcheck"]["test"][1]), shell=True).returncode == 0
+
+    assert not healthy("portal") and not healthy("bulk-worker")
+    with ExitStack() as running:
+        processes = []
+        for name in OURS:
+            processes.append(running.enter_context(subprocess.Popen(map(here, services[name]["command"]))))
+            running.callback(processes[-1].terminate)
+        deadline = time.monotonic() + 180
+        for name in OURS:
+            while not healthy(name):
+                assert time.monotonic() < deadline and all(process.poll() is None for process in processes)
+                time.sleep(1)
+    assert [process.returncode for process in processes] == [0, 0, 0]
