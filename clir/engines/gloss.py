@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from clir.engines.base import Candidate
 from clir.engines.gloss_order import Word, english_order
 from clir.lexicon.base import LONGEST_ENTRY
+from clir.lexicon.dictionaries import Dictionaries
 from clir.text import analysis, japanese, romaji
 from clir.text.analysis import Token
 from clir.text.japanese import Morpheme
@@ -62,9 +63,10 @@ class Gloss:
 
     def __init__(self, app: Clir) -> None:
         self._app = app
+        self._dictionaries = Dictionaries(app.db)
 
     def version(self, pair: Pair) -> str | None:
-        return "1"
+        return "-".join(str(each.id) for each in self._dictionaries.current() if each.pair in (pair, pair.reverse))
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
         glossary = self._app.glossary.current()

@@ -33,6 +33,8 @@ KINDS = {
 """Made from the application and a `Config`."""
 
 SELF_SUFFICIENT = {
+    "statistical": Kind("clir.engines.statistical:Statistical"),
+    "processed": Kind("clir.engines.processed:Processed"),
     "gloss": Kind("clir.engines.gloss:Gloss"),
 }
 """Made from the application alone: they have no options."""

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 BATCH_TOKENS = 1536
 BEAM = 2
 """Within half a point of chrF of a beam of 4, at two thirds of the cost. Greedy search loses up to two points."""
-_NO_LOOPS = {"no_repeat_ngram_size": 4, "repetition_penalty": 1.2}
+_NO_LOOPS: dict[str, Any] = {"no_repeat_ngram_size": 4, "repetition_penalty": 1.2}
 _PAUSE = re.compile(r"[,;:] |[、，；]")
 _SHORTEST_HALF = 12
 _MODELS_IN_MEMORY = 8

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import sqlalchemy as sa
 
 from clir.store.database import upsert
-from clir.store.tables.documents import document_translations
+from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
@@ -23,6 +23,13 @@ Row = sa.Row[Any]
 _row = translations.c
 _FIND = translations.select().where(_row.digest.in_(sa.bindparam("digests")), _row.pair == sa.bindparam("pair"))
 _IN_USE = sa.exists().where(document_translations.c.translation_id == _row.id)
+_PRIVATE = (
+    sa.select(document_translations.c.translation_id)
+    .select_from(document_translations.join(documents).join(collections))
+    .where(document_translations.c.translation_id.in_(sa.bindparam("ids")))
+    .group_by(document_translations.c.translation_id)
+    .having(sa.func.count().filter(~collections.c.private) == 0)
+)
 _REVIEWED = sa.exists().where(reviews.c.translation_id == _row.id)
 _IMPORTED = _REVIEWED.where(reviews.c.action == "import")
 _SUGGESTED = sa.exists().where(suggestions.c.translation_id == _row.id)
@@ -42,14 +49,17 @@ def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
     return iter(lambda: list(itertools.islice(rest, 2000)), [])
 
 
-def find(connection: sa.Connection, texts: Iterable[str], pair: Pair) -> dict[str, Row]:
+def find(connection: sa.Connection, texts: Iterable[str], pair: Pair, *, typed: bool = False) -> dict[str, Row]:
+    """Anyone may have `typed` the texts, so what reviewers wrote for private documents alone is then left out."""
     digests = {text: digest(text) for text in texts}
     rows = {
         row.digest: row
         for chunk in _chunks(digests.values())
         for row in connection.execute(_FIND, {"digests": chunk, "pair": str(pair)})
     }
-    return {text: rows[key] for text, key in digests.items() if key in rows}
+    reviewed = [row.id for row in rows.values() if typed and row.state != "machine" and row.kind not in PASSING_KINDS]
+    hidden = {one for chunk in _chunks(reviewed) for one in connection.scalars(_PRIVATE, {"ids": chunk})}
+    return {text: rows[key] for text, key in digests.items() if key in rows and rows[key].id not in hidden}
 
 
 def refused_texts(row: Row | None) -> list[str]:

@@ -48,6 +48,8 @@ class Plan:
     store: bool
     memory: bool
     """Whether reviewers have a say. They have none when one engine is asked for by name."""
+    typed: bool
+    """Whether the text belongs to no collection, and so may come from anyone."""
 
 
 class Job:
@@ -61,7 +63,7 @@ class Job:
         self._pieces = {text: pieces.cut(text) for text in rows}
         sentences = list(dict.fromkeys(piece.sentence for cut in self._pieces.values() for piece in cut))
         with app.db.read() as connection:
-            known = cache.find(connection, sentences, plan.pair) if plan.memory else {}
+            known = cache.find(connection, sentences, plan.pair, typed=plan.typed) if plan.memory else {}
         self._settled = {each: choice for each in sentences if (choice := self._settle(each, known.get(each)))}
         refused = {each: cache.refused_texts(known.get(each)) for each in sentences if each not in self._settled}
         self._contest = Contest(app, refused, plan.pair, plan.routes, plan.gloss, plan.glossary, plan.strategy)
@@ -138,7 +140,8 @@ class Job:
         absent = set(self._failures(translation.source))
         garbage = {option.engine for option in translation.candidates if option.fault and translation.gloss}
         routes = [each for each in asked if not (each.name in absent or (each.web and each.name in garbage))]
-        return " ".join([self._plan.strategy, *(route.mark for route in routes)])
+        marks = [gloss_mark(self._plan.gloss, self._plan.pair)] if translation.gloss else []
+        return " ".join([self._plan.strategy, *marks, *(route.mark for route in routes)])
 
     def _stored(self, outcomes: dict[str, Outcome], asked: Sequence[Route]) -> dict[str, Outcome]:
         plan = self._plan
@@ -149,18 +152,27 @@ class Job:
             if worse and old and _is_worth_keeping(old, terms, outcome.provisional):
                 outcomes[text] = replace(Translation.from_row(old), provisional=outcome.provisional)
             elif isinstance(outcome, Translation):
-                made[text] = cache.Fresh(outcome, self._version(outcome, asked), terms, old)
+                version = self._version(outcome, asked)
+                same = ("machine", outcome.text, outcome.engine, version, terms)
+                if old and (old.state, old.text, old.engine, old.version, old.glossary) == same:
+                    outcomes[text] = replace(outcome, id=old.id)  # a write would disturb a reviewer who has it open
+                else:
+                    made[text] = cache.Fresh(outcome, version, terms, old)
         if not made:
             return outcomes
         with self._app.db.write() as connection:
             cache.save(connection, list(made.values()), plan.pair, plan.kind)
-            rows = cache.find(connection, made, plan.pair)
+            rows = cache.find(connection, made, plan.pair, typed=plan.typed)
         for text, row in rows.items():  # a reviewer or another worker may have been quicker
             old, self._rows[text] = self._rows[text], row
             changed = old is not None and (old.text, old.state) != (row.text, row.state)
             outcome = replace(Translation.from_row(row), provisional=outcomes[text].provisional, changed=changed)
             outcomes[text] = Untranslated(text, REJECTED) if row.state == "rejected" else outcome
         return outcomes
+
+
+def gloss_mark(gloss: Engine | None, pair: Pair) -> str:
+    return f"gloss({gloss.version(pair) if gloss else 'off'})"
 
 
 def _is_worth_keeping(old: cache.Row, terms: str, engines_failed: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Hashable, Iterable, Sequence
 from concurrent import futures
@@ -15,7 +16,7 @@ from clir.store.tables.documents import collections
 from clir.text import analysis
 from clir.text.languages import Pair
 from clir.translation import background, cache, downloads
-from clir.translation.job import REJECTED, Job, Plan
+from clir.translation.job import REJECTED, Job, Plan, gloss_mark
 from clir.translation.model import (
     GLOSS,
     GLOSSARY,
@@ -36,6 +37,8 @@ from clir.translation.terminology import touching
 if TYPE_CHECKING:
     from clir.app import Clir
     from clir.lexicon.glossary import Snapshot
+
+log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 200_000
 MOST_LATE_JOBS = 16
@@ -76,21 +79,23 @@ class Translator:
         if pair.source == pair.target:
             raise ClirError("translating needs two different languages")
         usual = engine is None and strategy in (None, self._app.settings.strategy)
+        routes = self.roster.routes(pair)
+        chosen = routes if engine is None else [] if engine == MEMORY else [self.roster.route_named(engine, pair)]
         plan = Plan(
             pair,
             kind,
-            self._allowed_routes(pair, kind, collection_id, engine, paid),
+            self._allowed(chosen, kind, collection_id, paid),
             None if engine else self.roster.ready(GLOSS, pair),
             self._app.glossary.current(),
             strategy or self._app.settings.strategy,
             store=store and usual,
             memory=engine in (None, MEMORY),
+            typed=kind in PASSING_KINDS and collection_id is None,
         )
         sources = [printable(text).strip() for text in texts]
         outcomes: dict[str, Outcome] = {each: Untranslated(each, why) for each in sources if (why := _unfit(each))}
         with self._app.db.read() as connection:
-            rows = cache.find(connection, set(sources) - outcomes.keys(), pair) if plan.memory else {}
-        routes = self.roster.routes(pair)
+            rows = cache.find(connection, set(sources) - outcomes.keys(), pair, typed=plan.typed) if plan.memory else {}
         for source, row in rows.items():
             if row.state == "approved" or (usual and self._is_current(row, pair, plan.glossary, routes, plan.routes)):
                 outcomes[source] = _remembered(row, plan.routes)
@@ -102,23 +107,27 @@ class Translator:
         return [outcomes[source] for source in sources]
 
     def stored(
-        self, texts: Sequence[str], pair: Pair, *, paid: bool = False, provisional: bool = False
+        self,
+        texts: Sequence[str],
+        pair: Pair,
+        *,
+        collection_id: int | None = None,
+        paid: bool = False,
+        provisional: bool = False,
     ) -> list[Translation | None]:
         """What is approved, or cached and still valid. No engine runs.
 
         With `paid`, the paid engines must have had their chance too. With `provisional`, no engine must have.
         """
+        sources = [printable(text) for text in texts]
         with self._app.db.read() as connection:
-            rows = cache.find(connection, map(printable, texts), pair)
+            rows = cache.find(connection, sources, pair, typed=collection_id is None)
         valid = {text: row for text, row in rows.items() if row.state == "approved"}
         if made := {text: row for text, row in rows.items() if row.state == "machine"}:
             glossary, routes = self._app.glossary.current(), self.roster.routes(pair)
-            wanted = [route for route in routes if (paid or not route.price) and not provisional]
-            local = [route for route in wanted if not route.web]
-            for text, row in made.items():
-                if self._is_current(row, pair, glossary, routes, wanted if row.kind in PASSING_KINDS else local):
-                    valid[text] = row
-        return [Translation.from_row(valid[text]) if text in valid else None for text in map(printable, texts)]
+            wanted = [] if provisional else self._allowed(routes, "query", collection_id, paid)
+            valid |= {text: row for text, row in made.items() if self._is_current(row, pair, glossary, routes, wanted)}
+        return [Translation.from_row(valid[text]) if text in valid else None for text in sources]
 
     def has_engines(self, pair: Pair) -> bool:
         """Whether anything better than the gloss is set up."""
@@ -129,9 +138,11 @@ class Translator:
         routes = self.roster.routes(pair)
         terms = [term[:4] for term in self._app.glossary.current().terms if term.pair in (pair, pair.reverse)]
         processed = self.roster.ready(PROCESSED, pair)
-        parts = [sorted(route.mark for route in routes), terms, self._app.settings.process_summaries]
+        parts: list[object] = [sorted(route.mark for route in routes), terms, self._app.settings.process_summaries]
+        if not routes:
+            parts.append(gloss_mark(self.roster.ready(GLOSS, pair), pair))
         if len(routes) > 1:
-            parts.append([self._app.settings.strategy])
+            parts.append(self._app.settings.strategy)
         if any(route.web for route in routes):
             with self._app.db.read() as connection:
                 parts.append(sorted(connection.scalars(sa.select(collections.c.id).where(collections.c.web_engines))))
@@ -167,12 +178,7 @@ class Translator:
         """Delete the translations of deleted documents, reviewed or not, unless another document uses them."""
         cache.forget(connection, ids)
 
-    def _allowed_routes(
-        self, pair: Pair, kind: Kind, collection_id: int | None, engine: str | None, paid: bool
-    ) -> list[Route]:
-        if engine == MEMORY:
-            return []
-        routes = [self.roster.route_named(engine, pair)] if engine else self.roster.routes(pair)
+    def _allowed(self, routes: Sequence[Route], kind: Kind, collection_id: int | None, paid: bool) -> list[Route]:
         may_leave = kind in PASSING_KINDS and collection_id is None
         if collection_id is not None and any(route.web for route in routes):
             with self._app.db.read() as connection:
@@ -193,19 +199,28 @@ class Translator:
                 return False
             if len(row.candidates) > 1 and self._app.settings.strategy not in row.version:
                 return False
-            made_by = [GLOSS, *(route.name for route in routes)] if routes else []  # a gloss alone is cheap to redo
-            if row.kind in PASSING_KINDS and row.engine not in made_by:
+            if row.engine == GLOSS and gloss_mark(self.roster.ready(GLOSS, pair), pair) not in row.version:
+                return False
+            if row.kind in PASSING_KINDS and row.engine not in (GLOSS, *(route.name for route in routes)):
                 return False
         return all(route.mark in row.version or route.paused for route in wanted)
 
     def _adopt(self, rows: Iterable[cache.Row], kind: Kind) -> None:
-        if passing := [row.id for row in rows if row.kind in PASSING_KINDS]:
+        if passing := [row.id for row in rows if row.kind in PASSING_KINDS and row.state != "approved"]:
             with self._app.db.write() as connection:
                 cache.keep(connection, passing, kind)
 
     def _until(self, deadline: float, plan: Plan, due: dict[str, cache.Row | None]) -> dict[str, Outcome]:
         """A call that repeats one still running waits for that one."""
-        key = (plan.pair, plan.strategy, plan.store, plan.glossary, *(route.mark for route in plan.routes), *due)
+        key = (
+            plan.pair,
+            plan.kind,
+            plan.strategy,
+            plan.store,
+            plan.glossary,
+            *(route.mark for route in plan.routes),
+            *due,
+        )
         job = Job(self._app, plan, due)
         with self._lock:
             self._running = {key: each for key, each in self._running.items() if not each[1].done()}
@@ -214,6 +229,8 @@ class Translator:
             job, future = self._running.get(key, (job, None))
         if future and futures.wait([future], max(deadline, 0)).done:
             return future.result()
+        if future:
+            future.add_done_callback(_report_late_failure)
         return job.so_far(keep=future is not None)
 
     def _count_writes(self, rows: int) -> None:
@@ -222,6 +239,11 @@ class Translator:
         if self._writes >= min(_WRITES_BETWEEN_EXPIRIES, self._app.settings.translation_cache_rows):
             self._writes = 0
             self.expire()
+
+
+def _report_late_failure(future: futures.Future[Any]) -> None:
+    if error := future.exception():
+        log.warning("A late translation was not stored: %s", error)
 
 
 def _unfit(text: str) -> str:

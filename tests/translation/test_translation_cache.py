@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from clir.app import Clir
 from clir.documents.collections import ensure_collection
-from clir.store.tables.documents import document_translations, documents
+from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import reviews
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
@@ -41,6 +41,16 @@ def review(app, translation, action="approve", **values):
         mine = translations.update().where(translations.c.id == translation.id)
         connection.execute(mine.values(edits=translations.c.edits + 1, **values))
         connection.execute(reviews.insert().values(translation_id=translation.id, action=action, **record))
+
+
+def link(app, translation):
+    blank = dict.fromkeys(("key", "source", "digest", "title", "url", "summary", "text"), "")
+    collection = ensure_collection(app.db, "default")
+    with app.db.write() as connection:
+        connection.execute(documents.insert().values(id=1, collection_id=collection, **blank))
+        part = {"document_id": 1, "lang": "en", "part": "title", "translation_id": translation.id}
+        connection.execute(document_translations.insert().values(part))
+    return collection
 
 
 def column(app, name="source", order="id"):
@@ -130,14 +140,27 @@ def test_typed_text_cannot_grow_the_table_without_bound(app):
 def test_forgetting_keeps_what_other_documents_use_and_imported_memory(app):
     shared, alone, imported = (one(app, text, kind="title") for text in ("犬", "猫", "鳥"))
     review(app, imported, "import", state="approved")
-    blank = dict.fromkeys(("key", "source", "digest", "title", "url", "summary", "text"), "")
-    collection = ensure_collection(app.db, "default")
+    link(app, shared)
     with app.db.write() as connection:
-        connection.execute(documents.insert().values(id=1, collection_id=collection, **blank))
-        link = {"document_id": 1, "lang": "en", "part": "title", "translation_id": shared.id}
-        connection.execute(document_translations.insert().values(link))
         app.translator.forget(connection, [shared.id, alone.id, imported.id])
     assert column(app) == ["犬", "鳥"]
+
+
+def test_what_a_reviewer_wrote_for_a_private_document_is_not_given_to_whoever_types_its_title(app):
+    review(app, title := one(app, "犬。", kind="title"), text="Project Hound", state="approved")
+    collection = link(app, title)
+    assert one(app, "犬。").text == "Project Hound"
+    with app.db.write() as connection:
+        connection.execute(collections.update().values(private=True))
+    assert (one(app, "犬。").text, one(app, "犬。猫。", kind="text").text) == ("Dog.", "Dog. Cat.")
+    assert app.translator.stored(["犬。"], JA_EN) == [None]
+    assert one(app, "犬。", kind="title", collection_id=collection).text == "Project Hound"
+
+
+def test_getting_the_same_garbage_again_does_not_count_as_an_edit(app, add_service):
+    add_service({"犬": "dog dog dog dog"})
+    assert one(app, "犬").id == one(app, "犬").id
+    assert column(app, "edits") == [0]
 
 
 def test_a_budget_holds_across_workers(app, add_service):

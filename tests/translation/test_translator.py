@@ -8,6 +8,8 @@ import sqlalchemy as sa
 
 from clir.app import Clir
 from clir.documents.collections import ensure_collection
+from clir.lexicon.dictionaries import Dictionaries
+from clir.lexicon.dictionary_files import Sense
 from clir.store.tables.documents import collections
 from clir.text.languages import Pair
 from clir.translation import setup, translator
@@ -203,6 +205,17 @@ def test_a_gloss_is_redone_when_an_engine_arrives(app, tiny_model):
     assert app.translator.stored(["犬と猫"], JA_EN) == [None]
     second = one(app, "犬と猫", kind="title")
     assert (first.gloss, second.text, second.id, second.changed) == (True, "dog+cat", first.id, True)
+
+
+def test_a_gloss_is_redone_when_a_dictionary_arrives(app, monkeypatch):
+    monkeypatch.setattr("clir.lexicon.dictionaries._RECHECK_SECONDS", 0)
+    pair, dictionaries = Pair("fr", "en"), Dictionaries(app.db)
+    dictionaries.add("animals", pair, [Sense("chien", "dog", 1)])
+    assert one(app, "chien noir", pair, kind="title").text == "dog noir"
+    signature = app.translator.signature(pair)
+    dictionaries.add("colours", pair, [Sense("noir", "black", 1)])
+    assert app.translator.signature(pair) != signature
+    assert one(app, "chien noir", pair, kind="title").text == "dog black"
 
 
 def test_a_removed_engines_queries_are_redone_but_its_summaries_stay(app, tiny_model):
