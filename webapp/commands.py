@@ -39,5 +39,4 @@ def demo(app: Clir, host: str, port: int) -> None:
 
     with server.listen(host, port) as listener:
         sample.install(app)
-        with sample.training(app):
-            server.serve(app, listener)
+        server.serve(app, listener)

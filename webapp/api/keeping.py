@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from clir.documents import deleting
+from clir.documents.model import Document
 from clir.errors import ClirError
 from indexer import jobs, submit
 from indexer.readers import rows
@@ -40,7 +41,7 @@ def add_documents(given: Documents) -> Accepted:
 
     If one of them is faulty, none is added.
     """
-    documents = {}
+    documents: dict[str, Document] = {}
     for n, record in enumerate(given.documents):
         try:
             document = rows.document(record, source="api")
@@ -94,7 +95,7 @@ class Job:
     @classmethod
     def of(cls, job: jobs.Job) -> Job:
         same = {field.name: getattr(job, field.name) for field in fields(cls)}
-        return cls(**same | {"stages": [Stage(*stage) for stage in job.stages]})
+        return replace(cls(**same), stages=[Stage(*stage) for stage in job.stages])
 
 
 class Latest(BaseModel):

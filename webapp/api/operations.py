@@ -70,9 +70,10 @@ def openapi() -> Response:
 
 @functools.cache
 def _document() -> dict[str, Any]:
-    bodies = [one.takes for one in OPERATIONS if one.method == "POST"]
+    kinds: list[Any] = [Failure, *(one.gives for one in OPERATIONS)]
+    kinds += [one.takes for one in OPERATIONS if one.method == "POST"]
     references, definitions = TypeAdapter.json_schemas(
-        [(kind, "validation", TypeAdapter(kind)) for kind in (Failure, *bodies, *(one.gives for one in OPERATIONS))],
+        [(kind, "validation", TypeAdapter(kind)) for kind in kinds],
         ref_template="#/components/schemas/{model}",
     )
 
@@ -82,13 +83,17 @@ def _document() -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = {}
     for one in OPERATIONS:
         summary, _, description = inspect.cleandoc(one.view.__doc__ or "").partition("\n\n")
-        body = {"requestBody": {"required": True, **json(one.takes)}} if one.method == "POST" else None
+        takes: dict[str, Any] = (
+            {"requestBody": {"required": True, **json(one.takes)}}
+            if one.method == "POST"
+            else {"parameters": _parameters(one.takes)}
+        )
         paths.setdefault(f"/api{one.path}", {})[one.method.lower()] = {
             "operationId": one.view.__name__,
             "summary": summary,
             "description": f"{description} Needs the role of {one.role}.".strip() if one.role else description,
             "security": [{"token": []}] if one.role else [{}, {"token": []}],
-            **(body or {"parameters": _parameters(one.takes)}),
+            **takes,
             "responses": {
                 str(one.status): {"description": "Success", **json(one.gives)},
                 "default": {"description": "Failure", **json(Failure)},
