@@ -20,7 +20,8 @@ from indexer.leases import live, now
 
 log = logging.getLogger(__name__)
 
-Chunk = JobRow = sa.Row[Any]
+Chunk = sa.Row[*tuple[Any, ...]]
+JobRow = sa.Row[*tuple[Any, ...]]
 SIZES = {SEARCHABLE: 1000, VECTORS: 125, SUMMARIES: 50}
 """Documents: each is a few seconds of work at most, so that what a searcher is looking at soon gets its turn."""
 URGENT = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -41,8 +42,8 @@ class Numbers:
         for number in numbers:
             self._marks[number] = 1
 
-    def __contains__(self, number: int) -> bool:  # type: ignore[override]
-        return number < len(self._marks) and self._marks[number] == 1
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, int) and number < len(self._marks) and self._marks[number] == 1
 
 
 class Intake:
@@ -78,8 +79,13 @@ class Intake:
             saved = save(connection, job.collection_id, batch, job.options.get("replace", False), self._seen)
             unchanged = [row for row in saved.unchanged if row.id not in self._seen]
             due = saved.added + saved.updated + [row.id for row in unchanged if self._due.first_stage(row)]
-            counts = {"total": due, "added": saved.added, "updated": saved.updated, "unchanged": unchanged}
-            counted = jobs.update().where(mine).values({name: _j[name] + len(ids) for name, ids in counts.items()})
+            counts = {
+                "total": len(due),
+                "added": len(saved.added),
+                "updated": len(saved.updated),
+                "unchanged": len(unchanged),
+            }
+            counted = jobs.update().where(mine).values({name: _j[name] + count for name, count in counts.items()})
             add(connection, connection.execute(counted.returning(jobs)).one(), SEARCHABLE, due)
             self._report(connection, job, saved, problems)
         self._seen.update(saved.added + saved.updated + [row.id for row in unchanged])
@@ -110,13 +116,18 @@ class Intake:
         with self._app.db.read() as connection:
             spared = set(connection.scalars(troubled))
         stored = scan(self._app.db, sa.select(documents.c.id, documents.c.collection_id, documents.c.source), 10_000)
-        gone = (
-            row.id
-            for rows in stored
-            for row in rows
-            if row.collection_id == self._job.collection_id and row.id not in self._seen
-            if not (places := _with_parents(row.source)).isdisjoint(roots) and places.isdisjoint(spared)
-        )
+        gone, doubtful = [], 0
+        for row in itertools.chain.from_iterable(stored):
+            unseen = row.collection_id == self._job.collection_id and row.id not in self._seen
+            if unseen and not (places := _with_parents(row.source)).isdisjoint(roots):
+                if places.isdisjoint(spared):
+                    gone.append(row.id)
+                else:
+                    doubtful += 1
+        if doubtful:
+            text = f"Documents not found but not pruned, because their file or folder had a problem: {doubtful:,}."
+            with self._app.db.write() as connection:
+                note(connection, self._job.id, "pruning", text)
         return deleting.delete_rows(self._app, gone, keep_reviewed=True)
 
 

@@ -105,7 +105,7 @@ def _load(app: Clir, which: sa.ColumnElement[bool], limit: int) -> list[Job]:
             aside[job_id] += count * (state == "aside")
         counted = sa.select(_p.job_id, sa.func.count()).where(_p.job_id.in_(ids)).group_by(_p.job_id)
         faults = dict(connection.execute(counted).all())
-        roles = dict(connection.execute(live(connection).add_columns(leases.c.role)).all())
+        roles = {row.name: row.role for row in connection.execute(live(connection).add_columns(leases.c.role))}
     shown = "id kind description collection collection_id created ended added updated unchanged pruned hindrance"
     return [
         Job(

@@ -26,6 +26,8 @@ _KEPT_SECONDS = 60
 """For a request that no worker has taken, or an answer that nobody waited for."""
 _LONGEST_SECONDS = 60
 _LOOK_SECONDS = 1.0
+_WORKERS_SHARE = 0.9
+"""Of the deadline, so that the best translation so far still arrives in time."""
 
 
 @functools.cache
@@ -33,16 +35,16 @@ def client(url: str) -> redis.Redis:
     return redis.Redis.from_url(url, socket_timeout=3, socket_connect_timeout=3, retry=Retry(NoBackoff(), 1))
 
 
-def answer(app: Clir, text: str, pairs: Sequence[str], paid: bool, reply_to: str) -> None:
+def answer(app: Clir, text: str, pairs: Sequence[str], deadline: float, paid: bool, reply_to: str) -> None:
     """The task. The translations go into the database, late or not, and the broker only says that they are there."""
     in_time = False
     try:
-        in_time = translate_query(app, text, list(map(Pair.parse, pairs)), None, paid)
+        in_time = translate_query(app, text, list(map(Pair.parse, pairs)), deadline, paid)
     finally:
-        with suppress(redis.RedisError):
-            client(str(broker.url(app))).pipeline().rpush(reply_to, int(in_time)).expire(
-                reply_to, _KEPT_SECONDS
-            ).execute()
+        with suppress(redis.RedisError), client(str(broker.url(app))).pipeline() as reply:
+            reply.rpush(reply_to, int(in_time))
+            reply.expire(reply_to, _KEPT_SECONDS)
+            reply.execute()
 
 
 def dispatcher(app: Clir) -> Dispatch:
@@ -65,7 +67,7 @@ def dispatcher(app: Clir) -> Dispatch:
 
 def _ask(app: Clir, text: str, pairs: Sequence[Pair], paid: bool, end: float) -> bool:
     reply_to = f"clir-reply-{secrets.token_hex(12)}"
-    arguments = text, list(map(str, pairs)), paid, reply_to
+    arguments = text, list(map(str, pairs)), _WORKERS_SHARE * (end - time.monotonic()), paid, reply_to
     if not broker.send(str(broker.url(app)), broker.TRANSLATE_QUERY, *arguments, expires=_KEPT_SECONDS):
         return False
     with suppress(redis.RedisError):

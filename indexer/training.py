@@ -71,7 +71,7 @@ def _teach_selector(app: Clir, pair: Pair, held: Sequence[tuple[str, ...]], prog
         batch = held[start : start + _BATCH]
         answers = [route.answers([source for source, _ in batch])[0] for route in routes]
         for source, reference in batch:
-            candidates = [answer[source] for answer in answers if source in answer]
+            candidates = [candidate for answer in answers if (candidate := answer.get(source))]
             examples.append(Example(source, (reference,), candidates))
     count = app.selector.learn_from_references(examples, pair)
     progress(f"Selector, {pair}", len(held), len(held))

@@ -91,7 +91,7 @@ class Work:
             except ClirError as error:
                 self._no_encoder, self._next_encoder_attempt = str(error), time.monotonic() + _ENCODER_RETRY_SECONDS
         if not self._no_encoder:
-            add_vectors(self.app, chunk.documents)
+            add_vectors(self.app, chunk.documents, all_words=self._is_last(chunk))
         elif self.app.wants_encoder:
             advice = "Search works without them. Set CLIR_ENCODER to a model folder, or to `none` to stop asking."
             self._note(chunk, VECTORS, f"No vectors: {self._no_encoder}. {advice}")
@@ -119,32 +119,35 @@ class Work:
         from indexer.training import train
 
         def show(step: str, done: int, total: int) -> None:
-            if self._note(chunk, "training", f"{step}: {100 * done // max(total, 1)}%") != "open":
+            if not self._note(chunk, "training", f"{step}: {100 * done // max(total, 1)}%"):
                 raise UnavailableError(_CANCELLED)
 
         report = train(self.app, Pair.parse(options["pair"]), options["engines"], options["selector"], show)
         self._note(chunk, "training", " ".join(report))
 
-    def _note(self, chunk: Chunk, topic: str, text: str) -> str | None:
-        """Returns the job's state."""
+    def _note(self, chunk: Chunk, topic: str, text: str) -> bool:
+        """Returns whether the job is still open."""
         with self.app.db.write() as connection:
             note(connection, chunk.job_id, topic, text)
-            return connection.scalar(sa.select(_j.state).where(_j.id == chunk.job_id))
+            return bool(connection.scalar(sa.select(_j.state).where(_j.id == chunk.job_id)) == "open")
 
     def _publish(self, chunk: Chunk) -> None:
         if chunk.job_id is None:
             updates.apply_urgent(self.app)
             return
-        more = sa.select(_c.id).where(_c.job_id == chunk.job_id, _c.state == "waiting", _c.stage == chunk.stage)
-        with self.app.db.read() as connection:
-            was_last = connection.scalar(more.limit(1)) is None
-            all_read = connection.scalar(sa.select(_j.all_read).where(_j.id == chunk.job_id))
-        if (was_last and all_read) or time.monotonic() > self._published + _PUBLISH_SECONDS:
+        was_last = self._is_last(chunk)
+        if was_last or time.monotonic() > self._published + _PUBLISH_SECONDS:
             with suppress(UnavailableError):  # the job cannot end before the index has them
-                updates.apply_pending(self.app, wait=bool(was_last and all_read))
+                updates.apply_pending(self.app, wait=was_last)
             self._published = time.monotonic()
         if was_last:
             settle(self.app)
+
+    def _is_last(self, chunk: Chunk) -> bool:
+        """Of its job and stage, apart from those that other workers have in hand."""
+        more = sa.exists().where(_c.job_id == _j.id, _c.state == "waiting", _c.stage == chunk.stage)
+        with self.app.db.read() as connection:
+            return bool(connection.scalar(sa.select(_j.all_read & ~more).where(_j.id == chunk.job_id)))
 
 
 def settle(app: Clir) -> None:

@@ -56,10 +56,10 @@ class Worker:
             self._work_on(job_id)
 
         @celery.task(name=broker.TRANSLATE_QUERY, shared=False)
-        def translate_query(text: str, pairs: list[str], paid: bool, reply_to: str) -> None:
+        def translate_query(text: str, pairs: list[str], deadline: float, paid: bool, reply_to: str) -> None:
             from indexer import queries
 
-            queries.answer(self.app, text, pairs, paid, reply_to)
+            queries.answer(self.app, text, pairs, deadline, paid, reply_to)
 
         worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
         with leases.held(self.app, post.name, post.queue if post.job is None else own_role(post.job)):

@@ -33,7 +33,9 @@ def find_collection(db: Database, name: str) -> int:
     return int(number)
 
 
-def scan(db: Database, select: sa.Select[*tuple[Any, ...]], size: int = 1000) -> Iterator[Sequence[sa.Row[Any]]]:
+def scan(
+    db: Database, select: sa.Select[*tuple[Any, ...]], size: int = 1000
+) -> Iterator[Sequence[sa.Row[*tuple[Any, ...]]]]:
     """The selected documents in batches, with no transaction open in between."""
     last = 0
     while True:

@@ -62,7 +62,7 @@ def delete_rows(app: Clir, numbers: Iterable[int], keep_reviewed: bool = False) 
             languages |= remove(connection, some, keep_reviewed)
         count += len(some)
     for lang in languages:
-        word_lists.remove_absent(app.db, lang)
+        word_lists.remove_absent(app, lang)
     with suppress(UnavailableError):  # no search shows them meanwhile, and the index follows when it is back
         updates.apply_pending(app, wait=True)
     return count

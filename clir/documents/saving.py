@@ -29,7 +29,7 @@ _UPDATE = documents.update().where(_d.id == sa.bindparam("old"))
 class Saved:
     added: list[int] = field(default_factory=list)
     updated: list[int] = field(default_factory=list)
-    unchanged: list[sa.Row[Any]] = field(default_factory=list)
+    unchanged: list[sa.Row[*tuple[Any, ...]]] = field(default_factory=list)
     """With their language, and the signatures of the stages that they have been through."""
     renamed: list[tuple[Document, str]] = field(default_factory=list)
     """Documents added under a longer id because another source has theirs, and that id."""
@@ -63,7 +63,7 @@ def _row(document: Document, digest: str) -> dict[str, Any]:
     }
 
 
-def _stored(connection: sa.Connection, collection_id: int, keys: Sequence[str]) -> dict[str, sa.Row[Any]]:
+def _stored(connection: sa.Connection, collection_id: int, keys: Sequence[str]) -> dict[str, sa.Row[*tuple[Any, ...]]]:
     rows = connection.execute(_STORED, {"collection": collection_id, "keys": keys}).all() if keys else ()
     return {row[0]: row for row in rows}
 
@@ -127,5 +127,5 @@ def save(
     return saved
 
 
-def _is_own(stored: sa.Row[Any] | None, document: Document) -> bool:
+def _is_own(stored: sa.Row[*tuple[Any, ...]] | None, document: Document) -> bool:
     return stored is not None and stored.source == document.source and not document.source.startswith(NAMELESS)

@@ -60,7 +60,7 @@ def make_searchable(app: Clir, ids: Sequence[int]) -> None:
         updates.follow_translations(connection, changed if old else [])
 
 
-def _analyse(document: sa.Row[Any], languages: Sequence[str]) -> list[dict[str, Any]]:
+def _analyse(document: sa.Row[*tuple[Any, ...]], languages: Sequence[str]) -> list[dict[str, Any]]:
     number, _, collection_id, lang, title, summary, text = document
     lang = lang or detect(f"{title}\n{text[:400]}", languages)
     rows = []

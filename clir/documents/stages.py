@@ -28,14 +28,14 @@ class Due:
         self._vectors = encoder.signature(app.settings.encoder) if wanted else None
         self._summaries = functools.cache(functools.partial(summaries.signature, app)) if until == SUMMARIES else None
 
-    def first_stage(self, row: sa.Row[Any]) -> str | None:
+    def first_stage(self, row: sa.Row[*tuple[Any, ...]]) -> str | None:
         if row.analysed != searchable.SIGNATURE:
             return SEARCHABLE
         if self._vectors and row.encoded != self._vectors:
             return VECTORS
         return None if self.has_summaries(row) else SUMMARIES
 
-    def has_summaries(self, row: sa.Row[Any]) -> bool:
+    def has_summaries(self, row: sa.Row[*tuple[Any, ...]]) -> bool:
         return self._summaries is None or bool(row.lang and row.summarised == self._summaries(row.lang))
 
 

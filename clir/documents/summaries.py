@@ -62,7 +62,7 @@ def add_summaries(app: Clir, ids: Sequence[int], urgent: bool = False) -> int:
     )
 
 
-def _translate(app: Clir, rows: Sequence[sa.Row[Any]], lang: str, collection_id: int) -> _Made:
+def _translate(app: Clir, rows: Sequence[sa.Row[*tuple[Any, ...]]], lang: str, collection_id: int) -> _Made:
     parts: dict[Kind, dict[int, str]] = {
         "title": {row.id: row.title for row in rows if row.title.strip()},
         "summary": {row.id: text for row in rows if (text := summary.summary_of(row.title, row.text, row.summary))},
@@ -89,7 +89,7 @@ def _translate(app: Clir, rows: Sequence[sa.Row[Any]], lang: str, collection_id:
 
 
 def _processed_terms(
-    app: Clir, rows: Sequence[sa.Row[Any]], parts: dict[Kind, dict[int, str]], pair: Pair
+    app: Clir, rows: Sequence[sa.Row[*tuple[Any, ...]]], parts: dict[Kind, dict[int, str]], pair: Pair
 ) -> dict[int, list[str]]:
     """Index terms from processed translation, by passage. They are searched and never shown."""
     engine: Any = app.translator.roster.ready(PROCESSED, pair)
@@ -104,7 +104,7 @@ def _processed_terms(
     return found
 
 
-def _store(app: Clir, rows: Sequence[sa.Row[Any]], made: _Made, made_with: str, urgent: bool) -> int:
+def _store(app: Clir, rows: Sequence[sa.Row[*tuple[Any, ...]]], made: _Made, made_with: str, urgent: bool) -> int:
     digests = {row.id: row.digest for row in rows}
     with app.db.write() as connection:
         stored = sa.select(_d.id, _d.digest).where(_d.id.in_(digests)).order_by(_d.id).with_for_update()

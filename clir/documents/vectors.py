@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from clir.documents import searchable
 from clir.documents.passages import cut, passage_id
-from clir.search.word_lists import encode_new_words
+from clir.search.word_lists import encode_word_list
 from clir.store.tables.documents import documents, passages
 from clir.text.encoder import pack
 from clir.text.sentences import sentences
@@ -33,24 +33,27 @@ def units(text: str) -> list[str]:
     return found or [""]
 
 
-def add_vectors(app: Clir, ids: Sequence[int]) -> None:
-    """Safe to repeat. Downloads the encoder if need be, and raises UnavailableError if it cannot be had."""
+def units_of(title: str, text: str) -> list[list[str]]:
+    """What is encoded, for each passage."""
+    return [units(text[start:stop] if start else f"{title}\n\n{text[:stop]}") for start, stop in cut(text)]
+
+
+def add_vectors(app: Clir, ids: Sequence[int], all_words: bool = True) -> None:
+    """Safe to repeat. Downloads the encoder if need be, and raises UnavailableError if it cannot be had.
+
+    Without `all_words`, only one list of new words is encoded, so that a big job's first chunk does not take them all.
+    """
     encoder = app.prepare_encoder()
     due = (_d.id.in_(ids), _d.encoded != encoder.signature, _d.analysed == searchable.SIGNATURE)
     with app.db.read() as connection:
         found = connection.execute(sa.select(_d.id, _d.digest, _d.title, _d.text).where(*due)).all()
-    split = {
-        (row.id, row.digest): [
-            units(row.text[start:stop] if start else f"{row.title}\n\n{row.text[:stop]}")
-            for start, stop in cut(row.text)
-        ]
-        for row in found
-    }
+    split = {(row.id, row.digest): units_of(row.title, row.text) for row in found}
     distinct = dict(
         zip(dict.fromkeys(u for parts in split.values() for part in parts for u in part), itertools.count())
     )
     vectors = encoder.encode(list(distinct))
-    encode_new_words(app.db, encoder)
+    while encode_word_list(app.db, encoder) and all_words:
+        pass
     with app.db.write() as connection:
         still_due = sa.select(_d.id, _d.digest).where(*due).order_by(_d.id).with_for_update()
         current = [(number, digest) for number, digest in connection.execute(still_due) if (number, digest) in split]

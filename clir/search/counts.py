@@ -40,8 +40,8 @@ class Layer(NamedTuple):
     counts: NDArray[np.int32]
 
     @classmethod
-    def from_row(cls, row: sa.Row[Any]) -> Layer:
-        return cls(*row[1:6], np.frombuffer(row.hashes, "<u4"), np.frombuffer(row.counts, "<i4"))  # type: ignore[call-arg]
+    def from_row(cls, row: sa.Row[*tuple[Any, ...]]) -> Layer:
+        return cls._make((*row[1:6], np.frombuffer(row.hashes, "<u4"), np.frombuffer(row.counts, "<i4")))
 
     def row(self) -> dict[str, Any]:
         return self._asdict() | {
@@ -54,7 +54,7 @@ def _merged(layers: Sequence[Layer]) -> Layer:
     hashes, where = np.unique(np.concatenate([layer.hashes for layer in layers]), return_inverse=True)
     counts = np.bincount(where, np.concatenate([layer.counts for layer in layers]), len(hashes)).astype(np.int32)
     totals = (sum(column) for column in zip(*(layer[2:5] for layer in layers), strict=True))
-    return Layer(*layers[0][:2], *totals, hashes[counts != 0], counts[counts != 0])  # type: ignore[call-arg]
+    return Layer._make((*layers[0][:2], *totals, hashes[counts != 0], counts[counts != 0]))
 
 
 class Tally:
@@ -132,9 +132,3 @@ class Counts:
             at = layer.hashes.searchsorted(wanted)
             found += layer.counts.take(at, mode="clip") * (layer.hashes.take(at, mode="clip") == wanted)
         return dict(zip(terms, found.tolist(), strict=True))
-
-
-def stored_counts(connection: sa.Connection, lang: str) -> Counts:
-    """Over all collections, as this transaction sees them."""
-    layers = list(map(Layer.from_row, connection.execute(term_counts.select().where(term_counts.c.lang == lang))))
-    return Counts.of([_merged(layers)]) if layers else Counts([], 0, 0, 0)

@@ -74,13 +74,15 @@ def _apply(app: Clir, wanted: sa.ColumnElement[bool], wait: bool) -> None:
         counts.compact(app.db)
 
 
-def _first(app: Clir, wanted: sa.ColumnElement[bool]) -> sa.Row[Any] | None:
+def _first(app: Clir, wanted: sa.ColumnElement[bool]) -> sa.Row[*tuple[Any, ...]] | None:
     first = sa.select(_c.id).where(wanted).order_by(_c.urgent.desc(), _c.id).limit(1)
     with app.db.read() as connection:
         return connection.execute(index_changes.select().where(_c.id == first.scalar_subquery())).first()
 
 
-def _rows_of_one_commit(app: Clir, wanted: sa.ColumnElement[bool], taken: list[int]) -> Iterator[sa.Row[Any]]:
+def _rows_of_one_commit(
+    app: Clir, wanted: sa.ColumnElement[bool], taken: list[int]
+) -> Iterator[sa.Row[*tuple[Any, ...]]]:
     """Large commits are the fastest, but one ends early so that an urgent change shows at once."""
     size, hurry = 0, False
     while size < _DOCUMENTS_PER_COMMIT and len(taken) < _BATCH:

@@ -8,13 +8,12 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from clir.search.counts import stored_counts
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import word_lists
@@ -22,6 +21,9 @@ from clir.text import analysis
 from clir.text.encoder import Encoder, pack
 from clir.text.frequency import is_word
 from clir.text.languages import UNSPACED
+
+if TYPE_CHECKING:
+    from clir.app import Clir
 
 REMOVED = "words removed"
 """A revision. When it changes, a process must forget the lists that it has read."""
@@ -41,23 +43,24 @@ def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container
     return found
 
 
-def remove_absent(db: Database, lang: str) -> None:
+def remove_absent(app: Clir, lang: str) -> None:
     """Take out the words that no document has any more, so that a deleted text leaves none of its names behind."""
-    with db.write() as connection:
-        counts = stored_counts(connection, lang)
+    with app.db.read() as connection:
         lists = connection.execute(sa.select(_c.id, _c.terms).where(_c.lang == lang)).all()
-        for number, terms in lists:
-            found = counts.frequencies(terms.split())
-            kept = np.array([found[term] > 0 for term in terms.split()])
-            taken = word_lists.delete().where(_c.id == number).returning(word_lists)
-            if not kept.all() and (row := connection.execute(taken).first()):
-                if kept.any():
-                    connection.execute(word_lists.insert(), _only(row, kept))
-                state.revise(connection, "words")
-                state.revise(connection, REMOVED)
+    counts = app.vocabulary.snapshot().counts(None).get(lang)  # after the lists, so that it covers them all
+    for number, terms in lists:
+        found = counts.frequencies(terms.split()) if counts else {}
+        if (kept := np.array([found.get(term, 0) > 0 for term in terms.split()])).all():
+            continue
+        with app.db.write() as connection:
+            row = connection.execute(word_lists.delete().where(_c.id == number).returning(word_lists)).first()
+            if row and kept.any():
+                connection.execute(word_lists.insert(), _only(row, kept))
+            state.revise(connection, "words")
+            state.revise(connection, REMOVED)
 
 
-def _only(row: sa.Row[Any], kept: NDArray[np.bool_]) -> dict[str, Any]:
+def _only(row: sa.Row[*tuple[Any, ...]], kept: NDArray[np.bool_]) -> dict[str, Any]:
     vectors = row.vectors
     if vectors:
         encoded = sum(_is_real(word, row.lang) for word in row.words.split())
@@ -81,25 +84,25 @@ def store_words(connection: sa.Connection, new: Mapping[str, Mapping[str, str]])
             state.revise(connection, "words")
 
 
-def encode_new_words(db: Database, encoder: Encoder) -> None:
-    """Give vectors to the lists that have none from this encoder. The words that get one move to the front."""
+def encode_word_list(db: Database, encoder: Encoder) -> bool:
+    """Give vectors to a list that has none from this encoder, if there is one. The words that get one come first."""
     due = sa.select(_c.id, _c.lang, _c.terms, _c.words).where(_c.encoder != encoder.signature)
-    while True:
-        with db.read() as connection:  # workers that do this at once mostly pick different lists
-            row = connection.execute(due.order_by(sa.func.random()).limit(1)).first()
-        if row is None:
-            return
-        real = [_is_real(word, row.lang) for word in row.words.split()]
-        ordered = sorted(zip(real, row.terms.split(), row.words.split(), strict=True), reverse=True)
-        vectors = encoder.encode_words([word for is_real, _, word in ordered if is_real], row.lang)
-        encoded = {
-            "lang": row.lang,
-            "encoder": encoder.signature,
-            "terms": " ".join(term for _, term, _ in ordered),
-            "words": " ".join(word for _, _, word in ordered),
-            "vectors": pack(vectors),
-        }
-        with db.write() as connection:
-            if connection.execute(word_lists.delete().where(_c.id == row.id)).rowcount:
-                connection.execute(word_lists.insert(), encoded)
-                state.revise(connection, "words")
+    with db.read() as connection:  # workers that do this at once mostly pick different lists
+        row = connection.execute(due.order_by(sa.func.random()).limit(1)).first()
+    if row is None:
+        return False
+    real = [_is_real(word, row.lang) for word in row.words.split()]
+    ordered = sorted(zip(real, row.terms.split(), row.words.split(), strict=True), reverse=True)
+    vectors = encoder.encode_words([word for is_real, _, word in ordered if is_real], row.lang)
+    encoded = {
+        "lang": row.lang,
+        "encoder": encoder.signature,
+        "terms": " ".join(term for _, term, _ in ordered),
+        "words": " ".join(word for _, _, word in ordered),
+        "vectors": pack(vectors),
+    }
+    with db.write() as connection:
+        if connection.execute(word_lists.delete().where(_c.id == row.id)).rowcount:
+            connection.execute(word_lists.insert(), encoded)
+            state.revise(connection, "words")
+    return True
