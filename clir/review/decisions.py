@@ -16,7 +16,6 @@ from clir.review.suggestions import OPEN
 from clir.review.texts import checked
 from clir.review.visibility import LARGEST_ID, Visible, allowed, fetch
 from clir.search.updates import translations_changed
-from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
 
 Action = Literal["approve", "reject", "rank", "dismiss", "import"]
 """To dismiss is to turn down the suggestions and leave the translation as it is."""
-REVISION = "reviews"
-"""Its name in `clir.store.state`."""
 
 _t, _r = translations.c, reviews.c
 _later = reviews.alias("later")
@@ -165,8 +162,6 @@ def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str
 
 def publish(app: Clir, made: Sequence[Review]) -> None:
     if made:
-        with app.db.write() as connection:
-            state.revise(connection, REVISION)
         translations_changed(app, [review.translation_id for review in made])
 
 

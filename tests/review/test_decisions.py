@@ -1,6 +1,7 @@
 import pytest
 
 from clir.app import Clir
+from clir.corpus import store
 from clir.errors import ClirError
 from clir.review import queue
 from clir.review.decisions import ConflictError, Decision, Reviewer, decide, decide_all, history, undo
@@ -9,6 +10,7 @@ from clir.review.suggestions import MOST_FOR_ONE, suggest
 from clir.text.languages import Pair
 from clir.translation import cache
 from clir.translation.model import Translation
+from webapp.access import collections
 
 ANA, BEN = Reviewer("ana"), Reviewer("ben")
 JA_EN = Pair("ja", "en")
@@ -36,6 +38,19 @@ def test_search_follows_approval_rejection_and_undo_in_another_process(setup, ap
     ]
 
 
+def test_an_approval_outlasts_a_reindex_and_a_restore(app, clir, tmp_path, monkeypatch, machine_translation):
+    decide(app, ANA, Decision(machine_translation("避難訓練", "zebra lesson"), 0, "approve", "walrus drill"))
+    clir("reindex")
+    assert finds(app, "walrus") == ["避難訓練"]
+    clir("backup", tmp_path / "backup.zip")
+    monkeypatch.setenv("CLIR_HOME", str(tmp_path / "restored"))
+    clir("restore", tmp_path / "backup.zip")
+    restored = Clir()
+    assert finds(restored, "walrus") == ["避難訓練"]
+    undo(restored, BEN, [history(restored.db, None)[0].id])
+    assert finds(restored, "walrus") == []
+
+
 def test_an_approved_query_changes_the_next_search_as_previewed(app, machine_translation, translation_row):
     machine_translation("避難訓練", "evacuation training")
     query = machine_translation("walrus", "海象", kind="query", pair="en-ja")
@@ -43,6 +58,15 @@ def test_an_approved_query_changes_the_next_search_as_previewed(app, machine_tra
     assert (tried.before.total, tried.after.total, finds(app, "walrus")) == (0, 1, [])
     decide(app, ANA, Decision(query, 0, "approve", "避難訓練"))
     assert finds(app, "walrus") == ["避難訓練"]
+
+
+def test_approved_pairs_are_training_data_unless_private_or_undone(app, machine_translation):
+    titles = [machine_translation("犬", "machine"), machine_translation("買収", "machine", collection="board")]
+    made = decide_all(app, ANA, [Decision(title, 0, "approve", "reviewed") for title in titles])
+    collections.restrict(app.db, "board", [])
+    assert list(store.read(app.db, JA_EN.reverse)) == [("reviewed", "犬")]
+    undo(app, ANA, [made[0].id])
+    assert list(store.read(app.db, JA_EN)) == []
 
 
 def test_the_second_of_two_reviewers_changes_nothing(app, machine_translation, translation_row):
