@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -21,7 +21,11 @@ from clir.corpus.decoding.features import DEFAULT_WEIGHTS
 from clir.corpus.decoding.limits import ordinary_limits, processed_limits
 from clir.corpus.decoding.search import Search
 from clir.corpus.decoding.tuning import tune
+from clir.corpus.examples.thesaurus import Thesaurus
+from clir.corpus.paraphrases import Paraphrases
+from clir.corpus.patterns import equivalence
 from clir.corpus.store import Texts
+from clir.corpus.tags import Tags, tag_corpus
 from clir.errors import ClirError
 from clir.text import analysis
 from clir.text.languages import Pair
@@ -44,19 +48,34 @@ class Recipe(NamedTuple):
     language_model_order: int
     bleu_order: int
     limits: Callable[[Pair], Search]
+    chunks: bool = False
+    """Whether the equivalent phrases of hierarchical phrase alignment count once more (Sumita, section 3.2.3)."""
 
 
 ORDINARY = Recipe(6, 2, language_model.ORDER, 4, ordinary_limits)
 PROCESSED = Recipe(3, 0, 2, 1, processed_limits)
 
 
+class Options(NamedTuple):
+    normalised: Collection[str] = ()
+    """The languages whose side is rewritten with the usual paraphrases."""
+    chunks: bool = False
+    thesauri: Mapping[str, Thesaurus] = {}
+    reviewed: Collection[Texts] = ()
+
+
 class Run:
     """One training, and what its parts share."""
 
-    def __init__(self, pair: Pair, texts: Sequence[Texts], progress: Progress = lambda *_: None) -> None:
-        self.pair, self.texts, self.progress = pair, texts, progress
+    def __init__(
+        self, pair: Pair, texts: Sequence[Texts], progress: Progress = lambda *_: None, options: Options | None = None
+    ) -> None:
+        self.pair, self.texts, self.progress, self.options = pair, texts, progress, options or Options()
 
     def sides(self, split: Callable[[str, str], Sequence[str]], step: str) -> tuple[Side, Side]:
+        return self._usable(split, step)[:2]
+
+    def _usable(self, split: Callable[[str, str], Sequence[str]], step: str) -> tuple[Side, Side, Array]:
         def sentences(column: int) -> Iterator[Sequence[str]]:
             total = len(self.texts)
             for n, texts in enumerate(self.texts, 1):
@@ -71,12 +90,40 @@ class Run:
             raise ClirError(
                 f"no {self.pair} pair has from 1 to {LONGEST_SENTENCE} words that carry meaning on each side"
             )
-        return source.select(usable), target.select(usable)
+        return source.select(usable), target.select(usable), np.flatnonzero(usable)
+
+    @cached_property
+    def _words(self) -> tuple[Side, Side, Array]:
+        return self._usable(tokenise.split, "Reading words")
+
+    @property
+    def kept(self) -> Array:
+        """The place in `texts` of each pair of `bitext`."""
+        return self._words[2]
+
+    @cached_property
+    def paraphrases(self) -> dict[str, Paraphrases]:
+        source, target, _ = self._words
+        sides = zip(self.pair, (source, target), (target, source), strict=True)
+        return {
+            lang: Paraphrases.learn(side, other, lang) for lang, side, other in sides if lang in self.options.normalised
+        }
+
+    def paraphrase_arrays(self) -> Arrays:
+        """Each part keeps them, to normalise its input as its corpus was."""
+        return {name: array for found in self.paraphrases.values() for name, array in found.arrays().items()}
+
+    @cached_property
+    def tags(self) -> dict[str, Tags]:
+        return tag_corpus(self.bitext)
 
     @cached_property
     def bitext(self) -> Bitext:
         """The tokenised corpus with its symmetrised links."""
-        source, target = self.sides(tokenise.split, "Reading words")
+        source, target = (
+            self.paraphrases[lang].normalise_side(side, LONGEST_SENTENCE) if lang in self.paraphrases else side
+            for lang, side in zip(self.pair, self._words[:2], strict=True)
+        )
         return aligned(self.pair, source, target, partial(self.progress, "Aligning words"))
 
 
@@ -89,7 +136,8 @@ def statistical(run: Run) -> Arrays:
     bitext = run.bitext
     forward, backward = model3.learn(bitext.source, bitext.target, partial(run.progress, "Counting fertilities"))
     arrays = nest(f"{run.pair}.model3", forward) | nest(f"{run.pair.reverse}.model3", backward)
-    return arrays | translation_model(bitext, ORDINARY, run.progress)
+    recipe = ORDINARY._replace(chunks=run.options.chunks)
+    return arrays | run.paraphrase_arrays() | translation_model(bitext, recipe, run.progress)
 
 
 def processed(run: Run) -> Arrays:
@@ -112,7 +160,7 @@ def processed(run: Run) -> Arrays:
 
 
 def held_out(bitext: Bitext) -> Array:
-    """A mask of up to a twentieth of the pairs: only sentences that occur once, as one to be translated would be new."""
+    """A mask of up to a twentieth of the pairs: sentences that occur once, as those to be translated are new."""
     mask = np.zeros(bitext.size, bool)
     if bitext.size >= _FEWEST_TO_TUNE:
         suitable = np.ones(bitext.size, bool)
@@ -133,6 +181,8 @@ def translation_model(bitext: Bitext, recipe: Recipe, progress: Progress = lambd
     arrays = training.followed_by(bitext.select(tuning)).arrays()
     progress("Scoring phrases", 0, 2)
     spans = phrases.extract(training, recipe.longest_phrase, recipe.loose)
+    if recipe.chunks:
+        spans = spans.joined(equivalence.chunks(training, recipe.longest_phrase))
     groups = phrases.group(training, spans)
     decoders = []
     for view, found, grouped in ((training, spans, groups), (training.reverse, spans.reverse, groups.reverse)):

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from clir.corpus import learning, store
 from clir.corpus.arrays import Arrays
-from clir.corpus.learning import Progress, Run
+from clir.corpus.examples import base, thesaurus
+from clir.corpus.learning import Options, Progress, Run
 from clir.corpus.models import undirected
+from clir.corpus.patterns import transfer
 from clir.errors import ClirError
 from clir.text.languages import Pair
 
@@ -18,8 +20,12 @@ if TYPE_CHECKING:
 PARTS: dict[str, Callable[[Run], Arrays]] = {
     "processed": learning.processed,
     "statistical": learning.statistical,
+    "pattern": transfer.learn,
+    "example": base.learn,
 }
 """What can be trained. Each gives the arrays for both directions, which `app.models.open(pair, name, ...)` maps."""
+
+_NEEDS = {"pattern": ("statistical",), "example": ("statistical", "pattern")}
 
 
 def train(
@@ -39,8 +45,15 @@ def train(
     texts = [both for both in store.read(app.db, undirected(pair)) if left_out.isdisjoint(both)]
     if not texts:
         raise ClirError(f"{pair} has no corpus: add one with `clir corpus add FILE --pair {pair}`")
-    run = Run(undirected(pair), texts, progress or (lambda *_: None))
-    parts = {name: learn(run) for name, learn in PARTS.items() if not engines or name in engines}
+    engines = [part for name in engines or PARTS for part in (name, *_NEEDS.get(name, ()))]
+    options = Options(
+        app.settings.normalise_paraphrases,
+        app.settings.statistical_chunks,
+        thesaurus.read_folder(app.settings.home / "thesauri", pair) if "example" in engines else {},
+        set(store.read(app.db, undirected(pair), store.REVIEWED)),
+    )
+    run = Run(undirected(pair), texts, progress or (lambda *_: None), options)
+    parts = {name: learn(run) for name, learn in PARTS.items() if name in engines}
     run.progress("Saving", 0, 1)
     app.models.replace(pair, parts, len(texts))
     run.progress("Saving", 1, 1)

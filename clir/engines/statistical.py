@@ -27,10 +27,15 @@ class Statistical:
         from clir.corpus import tokenise
         from clir.corpus.decoding.decoder import decoder
         from clir.corpus.decoding.limits import ordinary_limits
+        from clir.corpus.paraphrases import paraphrases
 
-        if not (model := self._app.models.open(pair, self.name, decoder)):
+        model, norms = (
+            self._app.models.open(pair, self.name, decoder),
+            self._app.models.open(pair, self.name, paraphrases),
+        )
+        if not (model and norms):
             return [None] * len(texts)
-        sentences = [tokenise.split(text, pair.source) for text in texts]
+        sentences = [norms.normalise(tokenise.split(text, pair.source)) for text in texts]
         translated = model.translate(sentences, ordinary_limits(pair), partial(unknown_word, self._app.lexicon, pair))
         return [
             Candidate(self.name, tokenise.match_case(tokenise.detokenise(tokens, pair.target), text))

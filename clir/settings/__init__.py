@@ -14,12 +14,15 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from clir.errors import ClirError
 from clir.settings.access import AccessSettings
 from clir.settings.core import CoreSettings
+from clir.settings.corpus import CorpusSettings
 from clir.settings.jobs import JobSettings
 from clir.settings.portal import PortalSettings
 from clir.settings.translation import TranslationSettings
 
 
-class Settings(CoreSettings, TranslationSettings, JobSettings, PortalSettings, AccessSettings, BaseSettings):
+class Settings(
+    CoreSettings, TranslationSettings, CorpusSettings, JobSettings, PortalSettings, AccessSettings, BaseSettings
+):
     model_config = SettingsConfigDict(
         env_prefix="CLIR_", extra="forbid", frozen=True, env_ignore_empty=True, enable_decoding=False
     )

@@ -1,0 +1,1 @@
+"""Translation by analogy with the nearest example: D³ (Sumita, section 3.1)."""

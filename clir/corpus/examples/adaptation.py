@@ -1,0 +1,129 @@
+"""From near examples to a translation: a pattern made on the fly, and its variables filled (Sumita, section 3.1)."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from clir.corpus import meaning
+from clir.corpus.tags import CONTENT, PUNCTUATION
+
+Link = tuple[int, int]
+Fill = Callable[[list[str], Sequence[str], Sequence[str]], list[str]]
+"""Translates some tokens, given what stands before and after them in the target."""
+
+_WIDENINGS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
+"""Common words that a difference may take in, to its left and right, if it has no counterpart by itself."""
+_AS_NEAR = 0.03
+
+
+class Sentence(NamedTuple):
+    tokens: list[str]
+    tags: bytes
+
+    def carries_meaning(self, span: range) -> bool:
+        return any(self.tags[at] in CONTENT for at in span)
+
+
+class Match(NamedTuple):
+    source: Sentence
+    target: list[str]
+    links: list[Link]
+    common: list[Link]
+    """The unchanged words, as places in the input and in the example's source."""
+    distance: float
+    approved: bool
+
+
+class Variable(NamedTuple):
+    new: range
+    """In the input."""
+    slot: range
+    """In the example's target."""
+
+
+class Adaptation(NamedTuple):
+    tokens: list[str]
+    match: Match
+
+
+def differences(size: int, match: Match) -> Iterator[tuple[range, range]]:
+    """The stretches between common words, in the input and in the example."""
+    for (i, j), (k, m) in pairwise([(-1, -1), *match.common, (size, len(match.source.tokens))]):
+        if k - i > 1 or m - j > 1:
+            yield range(i + 1, k), range(j + 1, m)
+
+
+def counterpart(old: range, match: Match) -> range | None:
+    """The stretch of the target that translates `old` and nothing else."""
+    places = [target for source, target in match.links if source in old]
+    if not places:
+        return None
+    slot = range(min(places), max(places) + 1)
+    intruders = (source for source, target in match.links if target in slot and source not in old)
+    return None if any(match.source.tags[source] in CONTENT for source in intruders) else slot
+
+
+def _variable(sentence: Sentence, match: Match, new: range, old: range, taken: set[int]) -> Variable | None:
+    common, linked = {i for i, _ in match.common} - taken, {source for source, _ in match.links}
+    for left, right in _WIDENINGS:
+        wider = range(new.start - left, new.stop + right)
+        if common.issuperset(set(wider).difference(new)):
+            slot = counterpart(range(old.start - left, old.stop + right), match)
+            # If nothing that changed has a link, its translation may lie anywhere, and would stay.
+            if slot and (linked.intersection(old) or not match.source.carries_meaning(old)):
+                return Variable(wider, slot)
+    return None
+
+
+def pattern(sentence: Sentence, match: Match, lang: str) -> list[Variable] | None:
+    """In the order of the target. None if the example cannot be made to say what the input says."""
+    variables, taken = [], set[int]()
+    linked = {source for source, _ in match.links}
+    if len({len(meaning.negations([*map(str.lower, each.tokens)], lang)) for each in (sentence, match.source)}) > 1:
+        return None
+    if all(sentence.tags[i] == PUNCTUATION for i, _ in match.common):
+        return None
+    for new, old in differences(len(sentence.tokens), match):
+        minor = not (sentence.carries_meaning(new) or match.source.carries_meaning(old))
+        if minor and linked.isdisjoint(old) and PUNCTUATION not in sentence.tags[new.start : new.stop]:
+            continue
+        if variable := _variable(sentence, match, new, old, taken):
+            variables.append(variable)
+            taken.update(variable.new)
+        elif not minor:
+            return None
+    variables.sort(key=lambda variable: variable.slot.start)
+    return None if any(a.slot.stop > b.slot.start for a, b in pairwise(variables)) else variables
+
+
+def _shape(match: Match, variables: list[Variable]) -> tuple[str | range, ...]:
+    shape: list[str | range] = [token.lower() for token in match.target]
+    for new, slot in reversed(variables):
+        shape[slot.start : slot.stop] = [new]
+    return tuple(shape)
+
+
+def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill: Fill) -> list[str] | None:
+    made, done = list[str](), 0
+    for new, slot in variables:
+        made += match.target[done : slot.start]
+        filler = fill(sentence.tokens[new.start : new.stop], made, match.target[slot.stop :]) if new else []
+        if not filler and sentence.carries_meaning(new):
+            return None
+        made, done = made + filler, slot.stop
+    return made + match.target[done:]
+
+
+def adapt(sentence: Sentence, matches: Sequence[Match], lang: str, fill: Fill) -> Adaptation | None:
+    """Among the nearest examples that can be adapted, a reviewer's wins, and else the pattern that most of them share."""
+    usable = [(match, found) for match in matches if (found := pattern(sentence, match, lang)) is not None]
+    least = min((match.distance for match, _ in usable), default=0)
+    usable = [each for each in usable if each[0].distance <= least + _AS_NEAR * bool(least)]
+    shared = Counter(_shape(*each) for each in usable)
+    for match, variables in sorted(usable, key=lambda each: (not each[0].approved, -shared[_shape(*each)])):
+        if tokens := substitute(sentence, match, variables, fill):
+            return Adaptation(tokens, match)
+    return None

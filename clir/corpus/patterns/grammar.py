@@ -1,0 +1,192 @@
+"""Transfer patterns: equivalent phrases in which up to two inner ones have become variables (Sumita, section 3.2.2)."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from clir.corpus import phrases
+from clir.corpus.arrays import Array, offsets, ranks
+from clir.corpus.bitext import Bitext
+from clir.corpus.decoding import features as f
+from clir.corpus.decoding.table import lexical_weights, smoothed
+from clir.corpus.patterns.equivalence import HEAD_LAST, category
+from clir.corpus.phrases import Spans
+
+MOST_TRANSLATIONS = 8
+_MOST_SYMBOLS = 5
+"""Words and variables in a source pattern. The target pattern may have twice as many."""
+_LONGEST_VARIABLE = 10
+_FEW_PAIRS = 30_000
+"""In a larger corpus, a pattern with a variable must have been seen twice."""
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Grammar(NamedTuple):
+    keys: Array
+    """The hashes of the source patterns and of all their beginnings, sorted."""
+    starts: Array
+    """Each one's target patterns, best first."""
+    target_starts: Array
+    targets: Array
+    """Spellings, with -1 and -2 for the variables in the order of the source."""
+    scores: Array
+    """Both probabilities and both lexical weights, in steps below zero."""
+    counts: Array
+
+
+class _Text(NamedTuple):
+    """What one side's patterns are spelt from."""
+
+    tokens: Array
+    start: Array
+    length: Array
+    variable: Array
+    """For each phrase, the symbols that stand for it as the first variable and as the second."""
+
+
+@njit(cache=True, inline="always")
+def extend(key: np.uint64, symbol: int) -> np.uint64:
+    """The hash of a pattern with one more symbol: a word, or -1 less a category."""
+    mixed = (key ^ np.uint64(symbol + 8)) * _MULTIPLIER
+    return mixed ^ (mixed >> np.uint64(29))
+
+
+@njit(cache=True)
+def find(keys: Array, key: np.uint64) -> int:
+    at = np.searchsorted(keys, key)
+    return int(at) if at < len(keys) and keys[at] == key else -1
+
+
+@njit(cache=True)
+def has_phrase(grammar: Grammar, words: Array) -> bool:
+    key = np.uint64(0)
+    for word in words:
+        key = extend(key, word)
+    at = find(grammar.keys, key)
+    return bool(at >= 0 and grammar.starts[at] < grammar.starts[at + 1])
+
+
+@njit(cache=True, inline="always")
+def _inside(spans: Spans, inner: int, outer: int) -> bool:
+    return bool(
+        spans.source_length[inner] < min(spans.source_length[outer], _LONGEST_VARIABLE + 1)
+        and spans.source[inner] >= spans.source[outer]
+        and spans.target[inner] >= spans.target[outer]
+        and spans.target[inner] + spans.target_length[inner] <= spans.target[outer] + spans.target_length[outer]
+    )
+
+
+@njit(cache=True, nogil=True)
+def _generalise(spans: Spans, found: Array) -> int:
+    """Rows of a phrase and its two variables, -1 for none, as far as `found` has room. Returns the room needed."""
+    size = 0
+    inner = np.full(1000, -1)
+    for outer in range(len(spans.source)):
+        count, at = 1, outer - 1
+        while at >= 0 and spans.source[at] + spans.source_length[at] > spans.source[outer]:
+            inner[count] = at
+            count += _inside(spans, at, outer)
+            at -= 1
+        for a in range(count):
+            for b in range(max(a, 1)):
+                left, right = inner[a], inner[b]
+                words, made = int(spans.source_length[outer]), int(spans.target_length[outer])
+                for part in (left, right):
+                    if part >= 0:
+                        words, made = words + 1 - spans.source_length[part], made + 1 - spans.target_length[part]
+                fits = words <= _MOST_SYMBOLS and made <= 2 * _MOST_SYMBOLS
+                if fits and right >= 0:
+                    gap = spans.source[right] - spans.source[left] - spans.source_length[left]
+                    fits = (gap > 0 or (gap == 0 and words == 2)) and (
+                        spans.target[left] + spans.target_length[left] <= spans.target[right]
+                        or spans.target[right] + spans.target_length[right] <= spans.target[left]
+                    )
+                if fits and size < len(found):
+                    found[size, 0], found[size, 1], found[size, 2] = outer, left, right
+                size += fits
+    return size
+
+
+@njit(cache=True, inline="always")
+def _spell(text: _Text, outer: int, left: int, right: int, symbols: Array) -> int:
+    at, size = text.start[outer], 0
+    while at < text.start[outer] + text.length[outer]:
+        if left >= 0 and at == text.start[left]:
+            symbols[size], at = text.variable[left, 0], at + text.length[left]
+        elif right >= 0 and at == text.start[right]:
+            symbols[size], at = text.variable[right, 1], at + text.length[right]
+        else:
+            symbols[size], at = text.tokens[at], at + 1
+        size += 1
+    return size
+
+
+@njit(cache=True, nogil=True)
+def _keys(text: _Text, patterns: Array, longest: int) -> Array:
+    """The hash of each pattern's first `longest` symbols."""
+    keys, symbols = np.zeros(len(patterns), np.uint64), np.empty(2 * _MOST_SYMBOLS, np.int32)
+    for n in range(len(patterns)):
+        for at in range(min(_spell(text, patterns[n, 0], patterns[n, 1], patterns[n, 2], symbols), longest)):
+            keys[n] = extend(keys[n], symbols[at])
+    return keys
+
+
+@njit(cache=True, nogil=True)
+def _spellings(text: _Text, patterns: Array) -> tuple[Array, Array]:
+    starts, symbols = np.zeros(len(patterns) + 1, np.int32), np.empty(len(patterns) * 2 * _MOST_SYMBOLS, np.int32)
+    for n in range(len(patterns)):
+        starts[n + 1] = starts[n] + _spell(text, patterns[n, 0], patterns[n, 1], patterns[n, 2], symbols[starts[n] :])
+    return starts, symbols[: starts[-1]].copy()
+
+
+@njit(cache=True, nogil=True)
+def _categories(tags: Array, spans: Spans, head_last: bool) -> Array:
+    found = np.empty(len(spans.source), np.int8)
+    for n, start in enumerate(spans.source):
+        found[n] = category(tags, start, start + spans.source_length[n], head_last)
+    return found
+
+
+def _outside_variables(values: Array, patterns: Array) -> Array:
+    values = np.append(values, 0).astype(np.float32)
+    return np.asarray(values[patterns[:, 0]] - values[patterns[:, 1]] - values[patterns[:, 2]])
+
+
+def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
+    """`tags` has each source word's usual tag, which is all that will be known of an input."""
+    patterns = np.empty((_generalise(spans, np.empty((0, 3), np.int32)), 3), np.int32)
+    _generalise(spans, patterns)
+    variables = ~_categories(tags[bitext.source.words], spans, bitext.pair.source in HEAD_LAST)
+    source = _Text(bitext.source.words, spans.source, spans.source_length, np.column_stack([variables] * 2))
+    target = _Text(
+        bitext.target.forms, spans.target, spans.target_length, np.tile(np.int8([-1, -2]), (len(variables), 1))
+    )
+
+    sources, targets = (phrases.first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
+    counts = np.bincount(phrases.first_alike(sources.astype(np.uint64) << np.uint64(32) | targets.astype(np.uint32)))
+    distinct = np.flatnonzero(counts)
+    patterns, sources, targets, counts = (column[distinct] for column in (patterns, sources, targets, counts))
+    kept = (counts > 1) | (patterns[:, 1] < 0) | (bitext.size <= _FEW_PAIRS)
+    scores = [smoothed(counts, sources, targets)[kept], smoothed(counts, targets, sources)[kept]]
+    patterns, counts = patterns[kept], counts[kept]
+    for view, found in ((bitext, spans), (bitext.reverse, spans.reverse)):
+        sums = lexical_weights(view)
+        scores.append(_outside_variables(sums[found.target + found.target_length] - sums[found.target], patterns))
+
+    merit = f.DEFAULT_WEIGHTS[: f.RARITY] @ scores + f.DEFAULT_WEIGHTS[f.RARITY] / counts
+    whole = _keys(source, patterns, _MOST_SYMBOLS)
+    order = np.lexsort((-merit.astype(np.float32), whole))
+    order = order[ranks(whole[order]) < MOST_TRANSLATIONS]
+    patterns, whole = patterns[order], whole[order]
+    keys = np.sort(np.concatenate([_keys(source, patterns[ranks(whole) == 0], n + 1) for n in range(_MOST_SYMBOLS)]))
+    keys = keys[ranks(keys) == 0]
+    return Grammar(
+        keys,
+        offsets(np.bincount(np.searchsorted(keys, whole), minlength=len(keys))).astype(np.int32),
+        *_spellings(target, patterns),
+        np.column_stack([np.rint(score[order] * -f.STEPS_PER_NAT).clip(0, 255) for score in scores]).astype(np.uint8),
+        counts[order].clip(max=255).astype(np.uint8),
+    )

@@ -1,0 +1,76 @@
+"""A translation memory that adapts: the nearest example in the operator's corpus, with its differences replaced."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from clir.engines.base import Candidate
+from clir.engines.statistical import unknown_word
+from clir.text.languages import Pair
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+    from clir.corpus.examples.adaptation import Match
+    from clir.corpus.examples.analogy import Analogy, Answer
+    from clir.corpus.examples.approved import Approvals
+
+
+class Example:
+    name = "example"
+
+    def __init__(self, app: Clir) -> None:
+        self._app = app
+        self._approvals: dict[Pair, Approvals] = {}
+
+    def version(self, pair: Pair) -> str | None:
+        """Approvals leave it alone, or each review would send every stored translation through the engines again."""
+        versions = [self._app.models.version(pair, part) or "" for part in (self.name, "pattern", "statistical")]
+        return " ".join(versions) if all(versions) else None
+
+    def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
+        from clir.corpus import tokenise
+        from clir.corpus.paraphrases import paraphrases
+
+        analogy, norms = self.analogy(pair), self._app.models.open(pair, self.name, paraphrases)
+        if not (analogy and norms):
+            return [None] * len(texts)
+        answers = (analogy.translate(norms.normalise(tokenise.split(text, pair.source))) for text in texts)
+        return [answer and self._candidate(answer, text, pair) for text, answer in zip(texts, answers, strict=True)]
+
+    def analogy(self, pair: Pair) -> Analogy | None:
+        from clir.corpus.decoding.decoder import decoder
+        from clir.corpus.examples.analogy import Analogy
+        from clir.corpus.examples.approved import Approvals
+        from clir.corpus.examples.base import examples
+        from clir.corpus.paraphrases import paraphrases
+        from clir.corpus.patterns.transfer import Patterns
+
+        models, lexicon = self._app.models, self._app.lexicon
+        trained, norms = models.open(pair, self.name, examples), models.open(pair, self.name, paraphrases)
+        patterns, lender = models.open(pair, "pattern", Patterns), models.open(pair, "statistical", decoder)
+        if not (trained and norms and patterns and lender):
+            return None
+        approvals = self._approvals.get(pair)
+        if approvals is None or approvals.trained is not trained:
+            approvals = self._approvals[pair] = Approvals(self._app.db, trained, norms)
+        return Analogy(trained, approvals.current(), patterns, lender, lexicon, partial(unknown_word, lexicon, pair))
+
+    def _candidate(self, answer: Answer, source: str, pair: Pair) -> Candidate:
+        from clir.corpus.examples.analogy import capitalised
+        from clir.corpus.tokenise import detokenise, match_case
+
+        first, *rest = answer.tokens
+        text = detokenise([capitalised(first) if answer.matches[0].target[0].istitle() else first, *rest], pair.target)
+        note = "; ".join(_described(match, pair) for match in answer.matches)
+        furthest = max(match.distance for match in answer.matches)
+        return Candidate(self.name, match_case(text, source), f"from {note}", 1 - 2 * furthest)
+
+
+def _described(match: Match, pair: Pair) -> str:
+    from clir.corpus.tokenise import detokenise, match_case
+
+    target = detokenise(match.target, pair.target)
+    source = match_case(detokenise(match.source.tokens, pair.source), target)
+    return f"the {'approved ' * match.approved}example {source} → {target} (distance {match.distance:.2f})"

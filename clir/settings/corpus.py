@@ -1,0 +1,17 @@
+"""What `clir train` does with a corpus."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator
+
+Paraphrased = Annotated[
+    tuple[Literal["de", "en", "fr", "ja"], ...],
+    BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value),
+]
+
+
+class CorpusSettings(BaseModel):
+    normalise_paraphrases: Paraphrased = ()
+    """Languages, of `de`, `en`, `fr` and `ja`, whose side of a corpus `clir train` rewrites with the usual paraphrases."""
+    statistical_chunks: bool = False
+    """Whether `clir train` offers the statistical engine the equivalent phrases of `pattern` as chunks."""
