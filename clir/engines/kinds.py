@@ -34,6 +34,8 @@ KINDS = {
 
 SELF_SUFFICIENT = {
     "statistical": Kind("clir.engines.statistical:Statistical"),
+    "example": Kind("clir.engines.example:Example"),
+    "pattern": Kind("clir.engines.pattern:Pattern"),
     "processed": Kind("clir.engines.processed:Processed"),
     "gloss": Kind("clir.engines.gloss:Gloss"),
 }

@@ -8,8 +8,9 @@ from clir.engines.base import Limits
 from clir.engines.web import WebEngine
 from clir.text.languages import Pair
 
-_CODES = {"zh": "zh-Hans", "no": "nb"}
-_OURS = {theirs: ours for ours, theirs in _CODES.items()}
+_CODES = {"no": "nb"}
+_OURS = {"nb": "no", "zh-Hans": "zh"}
+"""Newer servers list Chinese as zh-Hans, but all versions take zh."""
 
 
 class LibreTranslate(WebEngine):

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 BATCH_TOKENS = 1536
+MOST_TOKENS = 500
+"""Many models know only 512 positions, and one sentence beyond them would fail its whole batch."""
 BEAM = 2
 """Within half a point of chrF of a beam of 4, at two thirds of the cost. Greedy search loses up to two points."""
 _NO_LOOPS: dict[str, Any] = {"no_repeat_ngram_size": 4, "repetition_penalty": 1.2}
@@ -36,7 +38,7 @@ _loading = threading.Lock()
 class Hypothesis(NamedTuple):
     text: str
     probability: float
-    """The geometric mean over its tokens; 0 if it ran into the length limit."""
+    """The geometric mean over its tokens; 0 if it or its source ran into the length limit."""
 
 
 class Model:
@@ -68,7 +70,7 @@ class Model:
         sources = [[*head, *self._source.encode(text, out_type=str), "</s>"] for text in texts]
         pending: dict[int, tuple[Any, int]] = {}
         for batch in _batches([len(source) for source in sources]):
-            limit = 3 * len(sources[batch[-1]]) + 12  # a model that has lost its way would go on for ever
+            limit = min(3 * len(sources[batch[-1]]) + 12, MOST_TOKENS)  # a model that is lost would go on for ever
             results = self._translator.translate_batch(
                 [sources[n] for n in batch],
                 target_prefix=[start] * len(batch) if start else None,
@@ -79,7 +81,8 @@ class Model:
                 **search,
             )
             pending |= {n: (result, limit) for n, result in zip(batch, results, strict=True)}
-        return [self._hypothesis(*pending[n], len(start)) for n in range(len(texts))]
+        found = {n: self._hypothesis(result, limit, len(start)) for n, (result, limit) in pending.items()}
+        return [found.get(n, Hypothesis("", 0)) for n in range(len(texts))]
 
     def _hypothesis(self, pending: Any, limit: int, skip: int) -> Hypothesis:
         result = pending.result()
@@ -89,9 +92,9 @@ class Model:
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Positions, shortest first, in groups of like length: padding is work wasted."""
+    """Positions, shortest first, in groups of like length: padding is work wasted. Overlong ones are left out."""
     batch: list[int] = []
-    for n in sorted(range(len(lengths)), key=lengths.__getitem__):
+    for n in sorted((n for n, length in enumerate(lengths) if length <= MOST_TOKENS), key=lengths.__getitem__):
         if batch and (lengths[n] * (len(batch) + 1) > BATCH_TOKENS or lengths[n] > 1.5 * lengths[batch[0]] + 4):
             yield batch
             batch = []

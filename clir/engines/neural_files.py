@@ -30,8 +30,8 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = {
-    "quickmt": Layout("src.spm.model", "tgt.spm.model"),
     "quickmt, joint": Layout("joint.spm.model", "joint.spm.model"),
+    "quickmt": Layout("src.spm.model", "tgt.spm.model"),
     "Marian": Layout("source.spm", "target.spm"),
     "M2M100": Layout(
         "sentencepiece.bpe.model",

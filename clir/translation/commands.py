@@ -197,7 +197,7 @@ def try_engines(app: Clir, names: Sequence[str], pairs: Sequence[Any], text: str
 def compare(app: Clir, file: Path, source: str, target: str, names: Sequence[str], limit: int | None) -> None:
     """Score the engines and the strategies on a test set.
 
-    FILE is a table of sources and references, which every engine translates, paid ones too. Or it is JSON Lines
+    FILE is a table or TMX of sources and references, which every engine translates, paid ones too. Or it is JSON Lines
     with ready candidates, as for `clir select`.
     """
     from clir.evaluation import translation

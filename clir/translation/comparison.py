@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import itertools
+import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clir.corpus import formats
 from clir.engines.base import Candidate
-from clir.errors import ClirError, UnavailableError
+from clir.errors import UnavailableError
 from clir.evaluation.translation import Usage
-from clir.files import table_rows
 from clir.selection.choice import Example
 from clir.selection.examples import read_examples
-from clir.text.detect import detect
 from clir.text.languages import Pair
 from clir.translation import pieces
 from clir.translation.model import GLOSS
 
 if TYPE_CHECKING:
     from clir.app import Clir
+
+log = logging.getLogger(__name__)
 
 
 def examples(
@@ -37,14 +39,8 @@ def examples(
 
 
 def read_test_set(file: Path, pair: Pair, limit: int | None = None) -> list[tuple[str, str]]:
-    """Two columns, in either order. Quotation marks are text, except in a CSV file."""
-    rows = []
-    for line, cells in itertools.islice(table_rows(file, quoted=".csv" in map(str.lower, file.suffixes)), limit):
-        if len(cells) != 2 or not all(cells):
-            raise ClirError(f"{file}, line {line}: expected two columns, a sentence and its translation")
-        rows.append((cells[0], cells[1]))
-    votes = [detect(first, pair) == pair.source for first, _ in rows[:50]]
-    return rows if 2 * sum(votes) >= len(votes) else [(second, first) for first, second in rows]
+    """Sources and references, from any bilingual file that a corpus can be read from."""
+    return list(itertools.islice(formats.read([file], pair, log.warning), limit))
 
 
 def run_engines(

@@ -46,6 +46,11 @@ def test_sentences_of_any_length_come_back_in_order(app, tiny_model):
     ]
 
 
+def test_a_sentence_too_long_for_the_model_does_not_fail_its_batch(app, tiny_model):
+    setup.add(app, "neural", pairs=[JA_EN], model=str(tiny_model))
+    assert texts(app, ["犬 " * 299, "猫"], engine="neural") == [None, "cat"]
+
+
 def test_a_model_with_separate_vocabularies_is_read(app, tiny_model, tmp_path):
     folder = shutil.copytree(tiny_model, tmp_path / "model")
     shutil.copy(folder / "joint.spm.model", folder / "src.spm.model")

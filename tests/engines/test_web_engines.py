@@ -143,7 +143,7 @@ def test_a_stopped_service_cannot_be_reached(app, service, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "code"), [("deepl", "ZH-HANS"), ("google", "zh-CN"), ("azure", "zh-Hans"), ("libretranslate", "zh-Hans")]
+    ("kind", "code"), [("deepl", "ZH-HANS"), ("google", "zh-CN"), ("azure", "zh-Hans"), ("libretranslate", "zh")]
 )
 def test_chinese_is_named_as_each_service_names_it(app, service, kind, code):
     service.says["dog", code] = "狗"

@@ -5,7 +5,7 @@ import string
 import pytest
 
 WORDS = {"犬": "dog", "猫": "cat", "鳥": "bird", "税": "tax", "端末": "terminal", "と": "+", "。": "."}
-POSITIONS = 256
+POSITIONS = 512
 
 
 def build_tiny_model(folder, words=WORDS):

@@ -119,8 +119,7 @@ def test_compare_scores_each_engine_and_strategy(run, add_service, tmp_path):
     assert [line.split()[0] for line in lines[2:]] == ["gloss", "strategy", "strategy"]
 
 
-def test_a_test_set_serves_both_directions_and_a_bad_row_is_named(tmp_path):
-    (file := tmp_path / "test.tsv").write_text("雨だ。\tIt is raining.\n風だ。\n")
-    assert read_test_set(file, Pair("en", "ja"), limit=1) == [("It is raining.", "雨だ。")]
-    with pytest.raises(ClirError, match="line 2"):
-        read_test_set(file, Pair("ja", "en"))
+def test_a_test_set_serves_both_directions_and_a_bad_row_is_named(tmp_path, caplog):
+    (file := tmp_path / "test.tsv").write_text("雨だ。\tIt is raining.\n風だ。\n寒い。\tIt is cold.\n")
+    assert read_test_set(file, Pair("en", "ja")) == [("It is raining.", "雨だ。"), ("It is cold.", "寒い。")]
+    assert "2" in caplog.text
