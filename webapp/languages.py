@@ -110,10 +110,11 @@ def _language_names(code: str) -> dict[str, str]:
     return dict(Locale(code).languages)
 
 
-def translated_message(message: str) -> str:
-    """One of the library's own, which are in English and may hold anything that was typed."""
-    known = _compiled(interface_language()).gettext(message) if message else ""
-    return known[:1].upper() + known[1:]
+def translated_message(message: str) -> Markup:
+    """One of the library's own, which may hold anything that was typed. Unless a catalogue has it, it is English."""
+    text = _compiled(interface_language()).gettext(message) if message else ""
+    code = "en" if text == message else interface_language()
+    return Markup("<span {}>{}</span>").format(written_in(code), text[:1].upper() + text[1:])
 
 
 @functools.lru_cache(maxsize=256)

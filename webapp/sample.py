@@ -14,7 +14,7 @@ from indexer.readers.options import ReadOptions
 
 FOLDER = Path(indexer.__file__).parent / "sample"
 COLLECTION = "sample"
-EXAMPLE_QUERIES = ("cherry blossoms", "earthquake", "Ashikaga Yoshimitsu", "コーヒー", "育児休暇")
+EXAMPLE_QUERIES = ("climbing a mountain", "earthquake", "Ashikaga Yoshimitsu", "コーヒー", "育児休暇")
 
 
 def install(app: Clir) -> None:

@@ -41,3 +41,9 @@ def written_date(date: str, locale: str) -> str:
         return format_date(datetime.date.fromisoformat(date), "long" if locale == "ja" else "medium", locale)
     except ValueError:
         return date
+
+
+@blueprint.app_template_filter()
+def as_heading(title: str) -> str:
+    """Engines often start a title with a small letter. iPhone keeps its own."""
+    return title[0].upper() + title[1:] if title.partition(" ")[0].islower() else title
