@@ -23,7 +23,7 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"3.{analysis.VERSION}"
+_FORMAT = f"4.{analysis.VERSION}"
 _TABLES = ("ja", "en", "name", "latin", "kanji", "word")
 _MOST_ENTRIES = 16
 _REMARK = re.compile(r"\s*\([^()]*\)")
@@ -147,6 +147,8 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
                     yield "en", " ".join(terms), text, weight
                     if len(words := re.split("[ -]", gloss.lower())) == len(terms) <= 2:  # "run time" too
                         yield "word", "".join(words), text, weight
+                    if len(terms) == 2 and spelling == 1 and len(text) <= 2:  # 桜 is only ever "cherry tree"
+                        yield from (("en", term, text, round(weight / 6, 4)) for term in terms)
 
 
 def _names(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]:

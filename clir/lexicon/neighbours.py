@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import inf
 
 import numpy as np
 
 from clir.lexicon.base import Entry
-from clir.text.encoder import Vectors, unpack
+from clir.text.encoder import Vectors, unit, unpack
 from clir.text.frequency import frequencies
 
 NEAREST = 12
@@ -36,6 +37,8 @@ class Neighbours:
 
     def _vectors(self, size: int) -> Vectors:
         with self._lock:
+            if not self._unread:
+                return self._matrix
             blocks = [self._matrix.reshape(-1, size)]
             while self._unread:
                 terms, words, packed = self._unread.pop(0)
@@ -44,13 +47,10 @@ class Neighbours:
                 self._rows.update((terms[n], row) for row, n in enumerate(new, len(self._entries)))
                 self._entries += [(words[n], terms[n]) for n in new]
                 blocks.append(vectors[new])
-            if len(blocks) > 1:
-                common = frequencies(self._lang)
-                shares = np.array(
-                    [common.get(word, 3e-7) for word, _ in self._entries[len(self._rarity) :]], np.float32
-                )
-                self._rarity = np.append(self._rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0))
-                self._matrix = np.concatenate(blocks)
+            common = frequencies(self._lang)
+            shares = np.array([common.get(word, 3e-7) for word, _ in self._entries[len(self._rarity) :]], np.float32)
+            self._rarity = np.append(self._rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0))
+            self._matrix = np.concatenate(blocks)
             return self._matrix
 
     def nearest(self, words: Vectors) -> list[list[Entry]]:
@@ -64,7 +64,21 @@ class Neighbours:
             found.append([Entry(*self._entries[column], cosine) for cosine, column in ranked])
         return found
 
-    def cosines(self, terms: Sequence[str], vector: Vectors) -> dict[str, float]:
-        matrix = self._vectors(len(vector))
-        known = {term: row for term in terms if (row := self._rows.get(term, len(matrix))) < len(matrix)}
-        return dict(zip(known, (matrix[list(known.values())] @ vector).tolist(), strict=True))
+    def fits(self, options: Sequence[Mapping[str, float]], size: int) -> list[dict[str, float]]:
+        """Given each query word's weighted terms: how much nearer than its rivals each lies to the other words' terms."""
+        matrix = self._vectors(size)
+        known = [
+            (n, term) for n, terms in enumerate(options) for term in terms if self._rows.get(term, inf) < len(matrix)
+        ]
+        fits: list[dict[str, float]] = [{} for _ in options]
+        if known:
+            owners = [n for n, _ in known]
+            vectors = matrix[[self._rows[term] for _, term in known]]
+            shares = np.zeros((len(options), len(known)), np.float32)
+            shares[owners, range(len(known))] = [options[n][term] for n, term in known]
+            shares /= shares.sum(axis=1, keepdims=True) + 1e-9
+            senses = shares @ vectors
+            cosines = (vectors * unit(senses.sum(axis=0) - senses)[owners]).sum(axis=1)
+            for (n, term), fit in zip(known, (cosines - (shares @ cosines)[owners]).tolist(), strict=True):
+                fits[n][term] = fit
+        return fits

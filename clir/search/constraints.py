@@ -35,7 +35,7 @@ def ask(
         must.append(_forms(clause, groups, plan.lang, query.lang))
     must_not = []
     for clause in parsed.excluded:
-        unwanted = planner.plan(Query.of(clause.text, query.lang), plan.lang, plan.counts, None)
+        unwanted = planner.plan(Query.of(clause.text, query.lang), plan.lang, plan.counts)
         must_not += _forms(clause, [group for group in unwanted.groups if not group.word.whole], plan.lang, query.lang)
     if not (scored and all(must)):
         return None

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ class Alternative(NamedTuple):
     """1 for a sure translation."""
     frequency: float
     """Passages that have it; a phrase's is a guess."""
+
+
+Alternatives = dict[Word, list[Alternative]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,68 +55,64 @@ def idf(frequency: float, passages: int) -> float:
     return math.log(1 + (max(passages - frequency, 0) + 0.5) / (frequency + 0.5))
 
 
-def key_frequencies(keys: Iterable[str], counts: Counts) -> dict[str, float]:
-    split = {key: key.split() for key in keys if key}
-    single = counts.frequencies({term for terms in split.values() for term in terms})
-    found: dict[str, float] = {"": 0}
-    for key, terms in split.items():
-        rarest, *others = sorted(single[term] for term in terms)
-        found[key] = max(1.0, rarest * math.sqrt(others[0] / counts.passages)) if others and rarest else rarest
+def key_frequencies(keys: Collection[str], counts: Counts) -> dict[str, float]:
+    phrases = {key: key.split() for key in keys if " " in key}
+    found: dict[str, float] = {**counts.frequencies({*keys, *itertools.chain.from_iterable(phrases.values())})}
+    for key, terms in phrases.items():
+        rarest, second = sorted(found[term] for term in terms)[:2]
+        found[key] = rarest and max(1.0, rarest * math.sqrt(second / counts.passages))
     return found
 
 
-def mix(
-    proposals: Sequence[Proposal], counts: Counts, weights: Weights, fit: Callable[[list[str]], Mapping[str, float]]
-) -> dict[Word, list[Alternative]]:
-    """Add up the sources' votes for each word, among the terms that occur in the collection.
+Fit = Callable[[Sequence[Mapping[str, float]]], Sequence[Mapping[str, float]]]
+"""Given each word's terms and their support: how well each term goes with the other words."""
+Votes = dict[str, list[tuple[float, str, str]]]
+"""By key: each vote, with the spelling and the source that cast it."""
 
-    `fit` says how well terms go with the rest of the query, which is what chooses among senses.
-    """
+
+def mix(proposals: Sequence[Proposal], counts: Counts, weights: Weights, fit: Fit | None = None) -> Alternatives:
+    """Add up the sources' votes for each word, among the terms that occur in the collection."""
     frequency = key_frequencies({entry.key for proposal in proposals for entry in proposal.entries}, counts)
-    votes: dict[Word, dict[str, list[tuple[float, str, str]]]] = defaultdict(lambda: defaultdict(list))
+    votes: dict[Word, Votes] = defaultdict(lambda: defaultdict(list))
     for proposal in proposals:
-        cast = _votes(proposal, frequency, weights)
-        for word in proposal.words if cast else ():
-            for key, (vote, text) in cast.items():
+        for key, (vote, text) in _cast(proposal, frequency).items():
+            for word in proposal.words:
                 votes[word][key].append((vote, text, proposal.source))
-    fits = fit([key for keys in votes.values() for key in keys])
-    return {word: _alternatives(keys, frequency, fits, weights) for word, keys in votes.items()}
+    support = [{key: sum([vote[0] for vote in cast]) for key, cast in keys.items()} for keys in votes.values()]
+    fits = fit(support) if fit else [{}] * len(support)
+    return {
+        word: _best(keys, totals, fitness, frequency, weights)
+        for (word, keys), totals, fitness in zip(votes.items(), support, fits, strict=True)
+    }
 
 
-def _votes(proposal: Proposal, frequency: Mapping[str, float], weights: Weights) -> dict[str, tuple[float, str]]:
-    cast: dict[str, tuple[float, str]] = {}
-    for text, key, weight in proposal.entries:
-        if frequency[key] and key not in cast:
-            cast[key] = (weight, text)
-    if not cast:
-        return cast
-    # Where the best entries are missing from the collection, the rest move up only part of the way.
-    best = math.sqrt(max(vote for vote, _ in cast.values()) * max(e.weight for e in proposal.entries))
-    scale = proposal.trust / best if proposal.relative else proposal.trust
-    return {key: (vote * scale, text) for key, (vote, text) in cast.items()}
+def _cast(proposal: Proposal, frequency: Mapping[str, float]) -> dict[str, tuple[float, str]]:
+    present = [entry for entry in proposal.entries if frequency[entry.key]]
+    scale = proposal.trust
+    if present and proposal.relative:  # where the best entries are missing, the rest move up part of the way
+        scale /= math.sqrt(present[0].weight * proposal.entries[0].weight)
+    return {key: (weight * scale, text) for text, key, weight in reversed(present)}
 
 
-def _alternatives(
-    votes: Mapping[str, list[tuple[float, str, str]]],
+def _best(
+    votes: Votes,
+    support: Mapping[str, float],
+    fit: Mapping[str, float],
     frequency: Mapping[str, float],
-    fits: Mapping[str, float],
     weights: Weights,
 ) -> list[Alternative]:
-    support = {key: sum(vote for vote, _, _ in cast) for key, cast in votes.items()}
-    known = [fits[key] for key in votes if key in fits]
-    usual_fit = sum(known) / len(known) if known else 0.0
+    """A sense gains if the collection uses it often, and if it goes with the query's other words."""
     odds = {
-        key: total
-        * frequency[key] ** weights.commonness
-        * math.exp(weights.context * (fits.get(key, usual_fit) - usual_fit))
+        key: total * frequency[key] ** weights.commonness * math.exp(weights.context * fit.get(key, 0))
         for key, total in support.items()
     }
     # A phrase may turn out not to occur, so it does not set the scale.
     best = max([value for key, value in odds.items() if " " not in key] or odds.values())
     sureness = min(1.0, max(support.values()) / weights.sure)
     found = []
-    for key in sorted(odds, key=lambda key: (-odds[key], key))[: weights.most]:
-        if (share := sureness * min(1.0, odds[key] / (best or 1))) >= weights.least:
+    for key in sorted(odds, key=odds.__getitem__, reverse=True)[: weights.most]:
+        share = sureness * min(1.0, odds[key] / (best or 1))
+        if share >= (weights.least_phrase if " " in key else weights.least):
             _, text, source = max(votes[key])
             found.append(Alternative(key, text, source, share**weights.root, frequency[key]))
     return found

@@ -52,6 +52,9 @@ class Query:
             parts += _parts(words[-1], lang)
         return cls(text, lang, words + parts[:MOST_WORDS])
 
+    def within(self, start: int, end: int) -> list[Word]:
+        return [word for word in self.words if start <= word.start and word.end <= end]
+
     def spans(self, shortest: int, longest: int, touching: bool = False) -> Iterator[Sequence[Word]]:
         """Runs of neighbouring words. Stop words may stand between them, unless they must be `touching`."""
         for first, word in enumerate(self.words):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,10 @@ from clir.search.plan import Plan
 from clir.search.retrieve import Candidate, Retrieved
 from clir.search.weights import Weights
 from clir.store.tables.documents import passages
-from clir.text.encoder import Vectors
+from clir.text.encoder import Encoder, Vectors
 
 _FROM_EACH_LANGUAGE = 10
+_ENCODING = ThreadPoolExecutor(thread_name_prefix="encoder")
 _p = passages.c
 _STORED = sa.select(_p.id, _p.lang, _p.terms, _p.extras, _p.translated, _p.encoder, _p.vectors).where(
     _p.id.in_(sa.bindparam("ids", expanding=True))
@@ -44,8 +46,14 @@ class Ranked(NamedTuple):
 
 
 class Meaning(NamedTuple):
-    vector: Vectors
+    """The query's vector, which another thread works out while the query is planned and run."""
+
+    vectors: Future[Vectors]
     encoder: str
+
+    @classmethod
+    def of(cls, query: str, encoder: Encoder) -> Meaning:
+        return cls(_ENCODING.submit(encoder.encode, [query]), encoder.signature)
 
 
 def language_scale(lang: str, query_lang: str, weights: Weights) -> float:
@@ -106,7 +114,9 @@ def _scored(
         matches += list(lexical.matches)
     cosines = np.full((len(rows), 2), np.nan)
     if meaning:
-        cosines = rescore.cosines([r.vectors if r.encoder == meaning.encoder else None for r in rows], meaning.vector)
+        cosines = rescore.cosines(
+            [r.vectors if r.encoder == meaning.encoder else None for r in rows], meaning.vectors.result()[0]
+        )
     bias = weights.same_language_cosine * np.array([[row.lang == query_lang] for row in rows])
     scores = rescore.fuse(np.concatenate(words), cosines - bias, _share_of_names(plans), weights)
     return [

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from clir.documents import searchable
 from clir.errors import NotFoundError, UnavailableError
-from clir.search import present, ranking, syntax
+from clir.search import generations, present, ranking, syntax
 from clir.search.backends.base import Request, Term
 from clir.search.constraints import ask
 from clir.search.model import Results, Search
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from clir.app import Clir
 
 NO_ENCODER = "The sentence encoder is not available, so results are ranked by their words alone."
+OLD_ANALYSIS = "Text is analysed differently since the upgrade, so some documents may be missed: run `clir reindex`."
 LATE = "The translation engines did not answer in time, so the query was translated word by word."
 
 
@@ -85,23 +87,21 @@ class Searcher:
         languages = list(dict.fromkeys([*app.settings.languages, *counts]))
         query = Query.of(parsed.text, search.lang or detect(parsed.text, languages, search.prior))
 
-        notices: list[str] = []
-        meaning = self._meaning(query, notices) if counts else None
+        notices = self._notices(revisions)
+        meaning = ranking.Meaning.of(query.text, app.encoder) if counts and app.encoder else None
         translations = self._translations(query, list(counts), search, notices)
         planner = Planner(app, search, weights, revisions)
-        vector = meaning.vector if meaning else None
-        plans = with_shared_idf(
-            [planner.plan(query, to, one, vector, translations.get(to)) for to, one in counts.items()]
-        )
+        plans = with_shared_idf([planner.plan(query, to, one, translations.get(to)) for to, one in counts.items()])
 
         passages = sum(plan.counts.passages for plan in plans)
         asks = [one for plan in plans if (one := ask(planner, plan, parsed, query, among, passages))]
-        generation = revisions.get("index", "")
+        generation = revisions.get(generations.CURRENT, "")
         limit = max(weights.depth, search.limit * search.page)
         found = retrieve(
             app.index, generation, asks, limit, weights.depth, facets=search.facets, newest_first=search.newest_first
         )
-        self._check_index(generation, [one.plan.lang for one in asks if not found.has(one.plan.lang)])
+        if self._index_was_replaced(generation, [one.plan.lang for one in asks if not found.has(one.plan.lang)]):
+            return self.rank(search)
 
         by_language = {plan.lang: plan for plan in plans}
         if search.newest_first or not query.words:
@@ -114,16 +114,15 @@ class Searcher:
     def hit_counts(self, phrases: Sequence[tuple[str, ...]], lang: str) -> list[int]:
         """How many documents have each sequence of words as written."""
         with self.app.db.read() as connection:
-            index = index_name(state.get(connection, "index"), lang)
+            index = index_name(state.get(connection, generations.CURRENT), lang)
         replies = self.app.index.search([Request(index, Term("words", phrase), count=True) for phrase in phrases])
         return [reply.count for reply in replies]
 
-    def _meaning(self, query: Query, notices: list[str]) -> ranking.Meaning | None:
-        if encoder := self.app.encoder:
-            return ranking.Meaning(encoder.encode([query.text])[0], encoder.signature)
-        if self.app.wants_encoder:
-            notices.append(NO_ENCODER)
-        return None
+    def _notices(self, revisions: Mapping[str, str]) -> list[str]:
+        notices = [NO_ENCODER] if self.app.wants_encoder and not self.app.encoder else []
+        if revisions.get("analysis", searchable.SIGNATURE) != searchable.SIGNATURE:
+            notices.append(OLD_ANALYSIS)
+        return notices
 
     def _translations(
         self, query: Query, targets: list[str], search: Search, notices: list[str]
@@ -140,13 +139,18 @@ class Searcher:
             found[lang] = Translation(query.text, text, MEMORY, 1.0, "A", "given with the search", state="approved")
         return found
 
-    def _check_index(self, generation: str, silent: Sequence[str]) -> None:
+    def _index_was_replaced(self, generation: str, silent: Sequence[str]) -> bool:
         """An index that has gone must not pass for one without a match."""
-        if silent and not {index_name(generation, lang) for lang in silent} <= set(self.app.index.indexes()):
-            with self.app.db.read() as connection:
-                on_its_way = connection.scalar(sa.select(index_changes.c.id).limit(1))
-                if not on_its_way and state.get(connection, "index") == generation:
-                    raise UnavailableError("the search index is missing: run `clir reindex` to rebuild it")
+        if not silent or {index_name(generation, lang) for lang in silent} <= set(self.app.index.indexes()):
+            return False
+        with self.app.db.read() as connection:
+            on_its_way = connection.scalar(sa.select(index_changes.c.id).limit(1))
+            shared = state.get_all(connection)
+        generations.check_place(self.app, shared)
+        replaced = shared.get(generations.CURRENT, "") != generation
+        if not (replaced or on_its_way):
+            raise UnavailableError("the search index is missing: run `clir reindex` to rebuild it")
+        return replaced
 
 
 def _collections(snapshot: Snapshot, search: Search, parsed: syntax.Parsed) -> frozenset[int] | None:

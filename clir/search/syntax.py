@@ -15,7 +15,7 @@ LONGEST_QUERY = 20_000
 """Characters: room for a patent's claims."""
 _MOST_CLAUSES = 32
 
-_PLAIN = str.maketrans("“”„«»＂＋－−：", '""""""+--:')
+_PLAIN = str.maketrans("“”„«»−", '"""""-') | {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
 _CLAUSE = re.compile(
     r"""(?<!\S)(?P<filter>lang|collection):(?:"(?P<quoted>[^"]+)"|(?P<value>[^\s"]+))
       | (?P<sign>(?<!\S)[+-])?"(?P<phrase>[^"]*[^\s"][^"]*)"

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from clir.lexicon.cognates import Cognates
 from clir.lexicon.neighbours import Neighbours
 from clir.search.counts import Counts, Layer
-from clir.search.word_lists import spellings
+from clir.search.word_lists import REMOVED, spellings
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import collections, term_counts, word_lists
@@ -22,7 +22,8 @@ from clir.store.tables.documents import collections, term_counts, word_lists
 class Words:
     """One language's words, in every collection. Check a term's count before showing it to anyone."""
 
-    def __init__(self, lang: str, encoder: str) -> None:
+    def __init__(self, lang: str, encoder: str, removed: str) -> None:
+        self.removed = removed
         self.spelling: dict[str, str] = {}
         self.cognates = Cognates(lang)
         self.neighbours = Neighbours(lang)
@@ -67,15 +68,13 @@ class Vocabulary:
         self._snapshot = Snapshot("unread", {}, {})
         self._words: dict[str, Words] = {}
 
-    def _revision(self, name: str, revisions: Mapping[str, str] | None) -> str:
-        if revisions is not None:
-            return revisions.get(name, "")
+    def _revisions(self) -> Mapping[str, str]:
         with self._db.read() as connection:
-            return state.get(connection, name)
+            return state.get_all(connection)
 
     def snapshot(self, revisions: Mapping[str, str] | None = None) -> Snapshot:
         """A caller that has just read `state.get_all` passes it, and saves a query."""
-        revision = self._revision("vocabulary", revisions)
+        revision = (revisions or self._revisions()).get("vocabulary", "")
         with self._lock:
             if revision != self._snapshot.revision:
                 self._snapshot = self._read_snapshot(revision)
@@ -92,9 +91,12 @@ class Vocabulary:
         return Snapshot(revision, names, {row.id: known.get(row.id) or Layer.from_row(row) for row in rows})
 
     def words(self, lang: str, revisions: Mapping[str, str] | None = None) -> Words:
-        revision = self._revision("words", revisions)
+        revisions = revisions or self._revisions()
+        revision, removed = revisions.get("words", ""), revisions.get(REMOVED, "")
         with self._lock:
-            words = self._words.get(lang) or self._words.setdefault(lang, Words(lang, self._encoder))
+            words = self._words.get(lang)
+            if words is None or words.removed != removed:
+                words = self._words[lang] = Words(lang, self._encoder, removed)
             if words.revision != revision:
                 with self._db.read() as connection:
                     listed = set(connection.scalars(sa.select(word_lists.c.id).where(word_lists.c.lang == lang)))

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Weights:
     # How much each source's best proposal counts.
-    itself: float = 1.0
     false_friend: float = 0.2
-    dictionary: float = 1.0
     as_written: float = 1.0
-    loan: bool = False
     corpus: float = 1.0
     phrase: float = 1.5
     name: float = 0.6
@@ -29,24 +26,24 @@ class Weights:
     cognate_floor_of_unknown_word: float = 0.74
     cognate_sure: float = 0.85
     cognate_sharpness: float = 12.0
-    neighbour_floor: float = 0.3
+    neighbour_floor: float = 0.42
     neighbour_sure: float = 0.8
-    settles: float = 0.8
-    neighbour_power: float = 1.5
+    neighbour_power: float = 1.0
     neighbour_sharpness: float = 12.0
 
     # Mixing a word's alternatives.
     commonness: float = 0.15
     context: float = 1.5
-    phrase_member: float = 0.25
     sure: float = 0.5
     root: float = 0.5
     least: float = 0.08
+    least_phrase: float = 0.2
     most: int = 8
 
     # Words that are not the query's own.
     everyday: float = 3e-5
-    everyday_power: float = 0.0
+    everyday_power: float = 0.1
+    repeat: float = 0.5
     part: float = 0.25
     part_of_unknown_word: float = 0.7
     engine_word: float = 0.25

@@ -33,3 +33,6 @@ class CoreSettings(BaseModel):
     reading_languages: Languages = ("en", "ja")
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     facets: Names = ("category",)
+    """Metadata keys that the portal counts and filters by."""
+    query_deadline: float = Field(1.0, ge=0)
+    """Seconds that a search waits for the translation engines. A late answer is kept for next time."""

@@ -91,7 +91,8 @@ class Reply:
     facets: Mapping[str, int] = field(default_factory=dict)
 
 
-class Change(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Change:
     """Remove every record of these documents from the index, then add the records."""
 
     index: str
