@@ -14,7 +14,7 @@ from clir.selection.checks import width
 from clir.selection.choice import Contest
 from clir.selection.ngrams import Floats, Ngrams, ngrams
 from clir.text.analysis import terms
-from clir.text.languages import Pair
+from clir.text.languages import UNSPACED, Pair
 
 if TYPE_CHECKING:
     from clir.corpus.language_model import LanguageModel
@@ -31,6 +31,7 @@ class Evidence(NamedTuple):
     grams: Ngrams
     """Those that some candidate holds."""
     in_source: Floats
+    """1 for an n-gram of the source, such as a name; -1 where Japanese or Chinese would have transcribed it."""
 
     def held_by(self, kept: Sequence[int]) -> NDArray[np.bool_]:
         return np.asarray(self.grams.held[:, kept].any(axis=1))
@@ -67,7 +68,8 @@ def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
     key, order, repeated, held = ngrams([*texts, source])
     rows = held[:, :-1].any(axis=1)
     grams = Ngrams(key[rows], order[rows], repeated[rows], held[rows, :-1])
-    return Evidence([each.engine for each in candidates], traits, width(source), grams, held[rows, -1])
+    sign = -1 if pair.target in UNSPACED and pair.source not in UNSPACED else 1
+    return Evidence([each.engine for each in candidates], traits, width(source), grams, sign * held[rows, -1])
 
 
 def _translations(source: str, pair: Pair, lexicon: Source) -> list[dict[str, float]]:

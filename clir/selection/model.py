@@ -57,6 +57,7 @@ class Model(BaseModel, frozen=True):
         "share^2": -0.8,
         "share^4": 0.8,
         "repeated": -0.2,
+        "in_source": 0.8,
         "few_voters": -0.4,
     }
     phrasing: dict[int, float] = {}
@@ -64,8 +65,7 @@ class Model(BaseModel, frozen=True):
         "expected_chrf": 0.9,
         "record": 0.6,
         "longer": -0.06,
-        "length": 0.03,
-        "coverage": 0.01,
+        "length": 0.08,
         "coverage:gap": -0.15,
         "meaning:gap": -0.4,
         "fluency": 0.003,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -126,7 +127,7 @@ class Selector:
         examples = [example for example in examples if example.references]
         resources = self._resources(pair, with_encoder=bool(examples))
         lessons = []
-        for source, references, candidates in examples[:: 1 + (len(examples) - 1) // MOST_EXAMPLES or 1]:
+        for source, references, candidates in examples[:: math.ceil(len(examples) / MOST_EXAMPLES) or 1]:
             if voters := [each.candidate for each in _check((source, candidates), pair) if _has_vote(each)]:
                 lessons.append(lesson(Example(source, references, voters), observe((source, voters), pair, resources)))
         return lessons
