@@ -122,9 +122,8 @@ class Glossary:
     def current(self) -> Snapshot:
         """Costs one small query, unless some process has edited the glossary since the last call."""
         snapshot = self._snapshot
-        with self._db.read() as connection:
-            revision = state.get(connection, REVISION)
-            if revision != snapshot.revision:
+        if (revision := state.current(self._db).get(REVISION, "")) != snapshot.revision:
+            with self._db.read() as connection:
                 terms = [
                     Term(Pair(row.source_lang, row.target_lang), row.source, row.target, row.kind, row.note, row.id)
                     for row in connection.execute(glossary.select().order_by(glossary.c.id.desc()))

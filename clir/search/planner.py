@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -32,7 +32,6 @@ class Planner:
     app: Clir
     search: Search
     weights: Weights
-    revisions: Mapping[str, str]
 
     def plan(self, query: Query, target: str, counts: Counts, translation: Translation | None = None) -> Plan:
         app, weights = self.app, self.weights
@@ -40,7 +39,7 @@ class Planner:
         if target == query.lang or not self.search.translate:
             return Plan(target, counts, self._groups(query, mix(offers, counts, weights)))
 
-        words = app.vocabulary.words(target, self.revisions)
+        words = app.vocabulary.words(target)
         offers += proposals.looked_up(query, target, app.lexicon.sources, weights)
         offers += proposals.as_written(query, target, app.jmdict, weights)
         offers += self._guesses(query, target, offers, counts, words)

@@ -76,11 +76,16 @@ class Searcher:
         )
 
     def rank(self, search: Search) -> Ranking:
+        while True:
+            with state.pinned(self.app.db) as revisions:
+                if outcome := self._rank(search, revisions):
+                    return outcome
+
+    def _rank(self, search: Search, revisions: Mapping[str, str]) -> Ranking | None:
+        """None if a rebuild took the index away in the middle."""
         app, weights = self.app, self.weights
         parsed = syntax.parse(search.query, search.syntax)
-        with app.db.read() as connection:
-            revisions = state.get_all(connection)
-        snapshot = app.vocabulary.snapshot(revisions)
+        snapshot = app.vocabulary.snapshot()
         among = _collections(snapshot, search, parsed)
         wanted = parsed.languages or search.filters.get("lang")
         counts = {lang: one for lang, one in snapshot.counts(among).items() if not wanted or lang in wanted}
@@ -90,7 +95,7 @@ class Searcher:
         notices = self._notices(revisions)
         meaning = ranking.Meaning.of(query.text, app.encoder) if counts and app.encoder else None
         translations = self._translations(query, list(counts), search, notices)
-        planner = Planner(app, search, weights, revisions)
+        planner = Planner(app, search, weights)
         plans = with_shared_idf([planner.plan(query, to, one, translations.get(to)) for to, one in counts.items()])
 
         passages = sum(plan.counts.passages for plan in plans)
@@ -101,7 +106,7 @@ class Searcher:
             app.index, generation, asks, limit, weights.depth, facets=search.facets, newest_first=search.newest_first
         )
         if self._index_was_replaced(generation, [one.plan.lang for one in asks if not found.has(one.plan.lang)]):
-            return self.rank(search)
+            return None
 
         by_language = {plan.lang: plan for plan in plans}
         if search.newest_first or not query.words:

@@ -68,13 +68,8 @@ class Vocabulary:
         self._snapshot = Snapshot("unread", {}, {})
         self._words: dict[str, Words] = {}
 
-    def _revisions(self) -> Mapping[str, str]:
-        with self._db.read() as connection:
-            return state.get_all(connection)
-
-    def snapshot(self, revisions: Mapping[str, str] | None = None) -> Snapshot:
-        """A caller that has just read `state.get_all` passes it, and saves a query."""
-        revision = (revisions or self._revisions()).get("vocabulary", "")
+    def snapshot(self) -> Snapshot:
+        revision = state.current(self._db).get("vocabulary", "")
         with self._lock:
             if revision != self._snapshot.revision:
                 self._snapshot = self._read_snapshot(revision)
@@ -90,8 +85,8 @@ class Vocabulary:
             names = {row.name: row.id for row in connection.execute(sa.select(collections))}
         return Snapshot(revision, names, {row.id: known.get(row.id) or Layer.from_row(row) for row in rows})
 
-    def words(self, lang: str, revisions: Mapping[str, str] | None = None) -> Words:
-        revisions = revisions or self._revisions()
+    def words(self, lang: str) -> Words:
+        revisions = state.current(self._db)
         revision, removed = revisions.get("words", ""), revisions.get(REMOVED, "")
         with self._lock:
             words = self._words.get(lang)

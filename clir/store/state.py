@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import sqlalchemy as sa
 
-from clir.store.database import upsert
+from clir.store.database import Database, upsert
 from clir.store.tables.state import state
 
 _GET = sa.select(state.c.value).where(state.c.name == sa.bindparam("name"))
 _ALL = sa.select(state.c.name, state.c.value)
+_pinned: ContextVar[tuple[Database | None, Mapping[str, str]]] = ContextVar("state", default=(None, {}))
 
 
 def get(connection: sa.Connection, name: str) -> str:
@@ -19,7 +23,26 @@ def get(connection: sa.Connection, name: str) -> str:
 
 
 def get_all(connection: sa.Connection) -> dict[str, str]:
-    return {name: value for name, value in connection.execute(_ALL)}  # noqa: C416
+    return dict(connection.execute(_ALL).tuples().all())
+
+
+def current(db: Database) -> Mapping[str, str]:
+    pinned_db, values = _pinned.get()
+    if pinned_db is db:
+        return values
+    with db.read() as connection:
+        return get_all(connection)
+
+
+@contextmanager
+def pinned(db: Database) -> Iterator[Mapping[str, str]]:
+    """Within this, `current` answers this thread without asking again: a search looks a dozen times."""
+    values = current(db)
+    token = _pinned.set((db, values))
+    try:
+        yield values
+    finally:
+        _pinned.reset(token)
 
 
 def put(connection: sa.Connection, name: str, value: str) -> None:
