@@ -13,13 +13,14 @@ from more_itertools import batched
 
 from clir.store.database import upsert
 from clir.store.tables.documents import document_translations
+from clir.store.tables.reviews import reviews
 from clir.store.tables.translations import translations
 from clir.translation import cache
 
 _link, _t = document_translations.c, translations.c
 IS_FORMER = _link.part.startswith("former ")
 IS_SUMMARY = _link.part.in_(["title", "summary"])
-_REVIEWED = (_t.state != "machine") | _t.refused.is_not(None)
+_REVIEWED = (_t.state != "machine") | sa.exists().where(reviews.c.translation_id == _t.id).correlate(translations)
 
 
 def retire(connection: sa.Connection, ids: Collection[int], which: sa.ColumnElement[bool] = ~IS_FORMER) -> None:

@@ -69,7 +69,7 @@ def assert_exactly(app, expected):
     assert (count(app, documents), sum(one.documents for one in counts.values()), indexed) == (expected,) * 3
 
 
-def eventually(condition, seconds=240):
+def eventually(condition, seconds=150):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
