@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -52,7 +52,7 @@ class Status:
 class _Lineup:
     """What holds until some process changes the shared state: an engine added, or a model trained."""
 
-    state: dict[str, str]
+    state: Mapping[str, str]
     configs: dict[str, Config]
     routes: dict[Pair, list[Route]] = field(default_factory=dict)
 
@@ -80,9 +80,9 @@ class Roster:
         self._lock = threading.RLock()
 
     def _current(self) -> _Lineup:
-        with self._app.db.read() as connection:
-            shared = state.get_all(connection)
-            if (lineup := self._lineup) is None or lineup.state != shared:
+        shared = state.current(self._app.db)
+        if (lineup := self._lineup) is None or lineup.state != shared:
+            with self._app.db.read() as connection:
                 lineup = self._lineup = _Lineup(shared, _configs(connection))
         return lineup
 
