@@ -12,6 +12,7 @@ _NEGATIONS = {
     "fr": "pas|point ne|n' non jamais rien personne aucun|aucune ni sans guère plus",
     "de": "nicht kein|keine|keinen|keinem|keiner|keines nein nie|niemals nichts niemand weder ohne kaum",
 }
+_AMBIGUOUS = frozenset({"ん", "な", "ねえ", "plus", "point", "personne"})
 _PERSONS = {
     "en": """i|me|my|mine|myself|am|'m you|your|yours|yourself|yourselves he|him|his|himself she|her|hers|herself
         we|us|our|ours|ourselves they|them|their|theirs|themselves it|its|itself""",
@@ -60,6 +61,11 @@ def _is_negation(words: Sequence[str], at: int) -> bool:
     if words[at] == "ん":
         return not (following.startswith(("で", "だ", "じゃ")) or (at and words[at - 1] == "ませ"))
     return words[at] != "な" or following == "よ" or not following.isalpha()
+
+
+def denies(word: str, lang: str) -> bool:
+    """Whether a lower-case token is a negation wherever it stands."""
+    return word in _NEGATION_KINDS.get(lang, {}) and word not in _AMBIGUOUS
 
 
 def negations(words: Sequence[str], lang: str) -> tuple[int, ...]:

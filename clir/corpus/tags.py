@@ -101,7 +101,8 @@ def _seen_in_sample(side: Side) -> Iterator[tuple[int, int]]:
                 yield word, _morpheme_tag(morpheme)
 
 
-def _own_tags(side: Side, lang: str) -> Array:
+def own_tags(side: Side, lang: str) -> Array:
+    """Each word's usual tag, without help from the other language."""
     tags = np.array([tag_alone(word, lang) for word in side.vocabulary.strings()], np.uint8)
     if lang == "ja":
         return _by_majority(tags, *np.array(list(_seen_in_sample(side)), np.int64).reshape(-1, 2).T)
@@ -117,7 +118,7 @@ def tag_corpus(bitext: Bitext) -> dict[str, Tags]:
     if bitext.pair.target == "ja" or (bitext.pair.target == "en" and bitext.pair.source != "ja"):
         bitext = bitext.reverse
     (lender, borrower), links = bitext.pair, bitext.links
-    lent, own = _own_tags(bitext.source, lender), _own_tags(bitext.target, borrower)
+    lent, own = own_tags(bitext.source, lender), own_tags(bitext.target, borrower)
     offered, placed = lent[bitext.source.words], own[bitext.target.words]
     given, had = offered[links.source], placed[links.target]
     content = IS_CONTENT[had] & (had != PRONOUN)

@@ -58,7 +58,7 @@ class Example:
         return Analogy(trained, approvals.current(), patterns, lender, lexicon, partial(unknown_word, lexicon, pair))
 
     def _candidate(self, answer: Answer, source: str, pair: Pair) -> Candidate:
-        from clir.corpus.examples.analogy import capitalised
+        from clir.corpus.examples.adaptation import capitalised
         from clir.corpus.tokenise import detokenise, match_case
 
         first, *rest = answer.tokens

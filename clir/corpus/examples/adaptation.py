@@ -84,8 +84,6 @@ def pattern(sentence: Sentence, match: Match, lang: str) -> list[Variable] | Non
     linked = {source for source, _ in match.links}
     if len({len(meaning.negations([*map(str.lower, each.tokens)], lang)) for each in (sentence, match.source)}) > 1:
         return None
-    if all(sentence.tags[i] == PUNCTUATION for i, _ in match.common):
-        return None
     for new, old in differences(len(sentence.tokens), match):
         minor = not (sentence.carries_meaning(new) or match.source.carries_meaning(old))
         if minor and linked.isdisjoint(old) and PUNCTUATION not in sentence.tags[new.start : new.stop]:
@@ -95,6 +93,8 @@ def pattern(sentence: Sentence, match: Match, lang: str) -> list[Variable] | Non
             taken.update(variable.new)
         elif not minor:
             return None
+    if all(sentence.tags[i] == PUNCTUATION or i in taken for i, _ in match.common):
+        return None
     variables.sort(key=lambda variable: variable.slot.start)
     return None if any(a.slot.stop > b.slot.start for a, b in pairwise(variables)) else variables
 
@@ -106,6 +106,15 @@ def _shape(match: Match, variables: list[Variable]) -> tuple[str | range, ...]:
     return tuple(shape)
 
 
+def capitalised(token: str) -> str:
+    return token.capitalize() if token.islower() else token
+
+
+def _is_title(tokens: list[str]) -> bool:
+    words = [token for token in tokens if token.isalpha() and len(token) > 3]
+    return len(words) > 1 and all(word[0].isupper() for word in words)
+
+
 def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill: Fill) -> list[str] | None:
     made, done = list[str](), 0
     for new, slot in variables:
@@ -113,6 +122,10 @@ def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill
         filler = fill(sentence.tokens[new.start : new.stop], made, match.target[slot.stop :]) if new else []
         if not filler and sentence.carries_meaning(new):
             return None
+        if filler and not filler[-1].isalnum() and filler[-1:] == match.target[slot.stop : slot.stop + 1]:
+            filler.pop()
+        if _is_title(match.target):
+            filler = [capitalised(token) if len(token) > 3 else token for token in filler]
         made, done = made + filler, slot.stop
     return made + match.target[done:]
 

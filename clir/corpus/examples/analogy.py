@@ -88,9 +88,7 @@ class Analogy:
         for n, distance, common in self.examples.finder.near(tokens):
             if (approval := int(self.examples.approvals[n])) and approval not in self.approved.digests:
                 continue
-            source, target = self._sentence(bitext.source.tokens(n)), bitext.target.tokens(n)
-            if self.examples.capitals[n]:
-                target[0] = capitalised(target[0])
+            source, target = self._sentence(bitext.source.tokens(n)), self.examples.target(n)
             links = bitext.alignment(n) if self._is_aligned else self._links(source, target)
             yield Match(source, target, links, common, distance, bool(approval))
 
@@ -109,11 +107,8 @@ class Analogy:
             return self.patterns.translate(tokens, self.decoder, self.fallback, before, after)
         sentence = self._sentence(tokens)
         ending = [_pause(tokens[-1], self._pair.target)] if sentence.tags[-1] == PUNCTUATION else []
-        return (made := dictionary.translate(sentence, self.lexicon, self._pair)) and made + ending or made
-
-
-def capitalised(token: str) -> str:
-    return token.capitalize() if token.islower() else token
+        made = dictionary.translate(sentence, self.lexicon, self._pair)
+        return made + ending if made or not sentence.carries_meaning(range(len(tokens))) else []
 
 
 def _stop(lang: str) -> str:

@@ -11,6 +11,7 @@ from clir.corpus import store
 from clir.corpus.arrays import Array, Arrays, nest, under
 from clir.corpus.bitext import Bitext, Side
 from clir.corpus.examples import retrieval, thesaurus
+from clir.corpus.examples.adaptation import capitalised
 from clir.corpus.examples.retrieval import Index, Query
 from clir.corpus.examples.thesaurus import Thesaurus
 from clir.text.languages import Pair
@@ -60,6 +61,10 @@ class Examples(NamedTuple):
     """Whether each target opened with a capital, which its tokens no longer show."""
     approvals: Array
     """The digest of each pair that came from a review, which may be undone; 0 for the others."""
+
+    def target(self, example: int) -> list[str]:
+        first, *rest = self.bitext.target.tokens(example)
+        return [capitalised(first) if self.capitals[example] else first, *rest]
 
 
 def learn(run: Run) -> Arrays:

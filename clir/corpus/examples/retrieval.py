@@ -178,7 +178,10 @@ def nearest(index: Index, query: Query, limit: float, most: int) -> tuple[Array,
         example = index.by_length[places[at]]
         lengths = length + index.starts[example + 1] - index.starts[example]
         distance = dist(match(index, query, example, table), height, lengths)
-        if (rank := np.searchsorted(distances, distance, side="right")) < most:
-            examples[rank + 1 :], distances[rank + 1 :] = examples[rank:-1].copy(), distances[rank:-1].copy()
+        if distance < distances[-1]:
+            rank = most - 1
+            while rank and distances[rank - 1] > distance:
+                examples[rank], distances[rank] = examples[rank - 1], distances[rank - 1]
+                rank -= 1
             examples[rank], distances[rank] = example, distance
     return examples[examples >= 0], distances[examples >= 0]

@@ -39,6 +39,9 @@ _READING = np.dtype(
     ]
 )
 
+_inner_loop = njit(cache=True, nogil=True, _nrt=False)
+"""For what allocates nothing: counting references to the model's arrays would take most of the time."""
+
 
 class Model(NamedTuple):
     grammar: Grammar
@@ -66,7 +69,7 @@ def _word(model: Model, clause: Clause, form: int) -> int:
     return int(model.word_of_form[form] if form < known else clause.extra_words[form - known])
 
 
-@njit(cache=True, nogil=True)
+@_inner_loop
 def _offer(model: Model, clause: Clause, cell: Array, target: Array, score: float, left: Any, right: Any) -> None:
     """Put the readings `left` and `right` in a target pattern, and keep the result if it is good."""
     weight = model.weights[f.LANGUAGE]
@@ -103,7 +106,7 @@ def _offer(model: Model, clause: Clause, cell: Array, target: Array, score: floa
             made.length += 1
 
 
-@njit(cache=True, nogil=True)
+@_inner_loop
 def _apply(
     model: Model, clause: Clause, cell: Array, target: Array, score: float, left: Array, right: Array, rank: int
 ) -> None:
@@ -119,7 +122,7 @@ def _apply(
             _offer(model, clause, cell, target, score, left[a], right[b])
 
 
-@njit(cache=True, nogil=True)
+@_inner_loop
 def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, right: Array) -> None:
     grammar, weights = model.grammar, model.weights
     for entry in range(grammar.starts[key], grammar.starts[key + 1]):
@@ -143,13 +146,18 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
             here = start * _LONGEST_SPAN + end - start - 1
             for n in range(len(begun)):
                 key, reached, left, right = begun[n]
-                if reached == end - 1 and (found := find(keys, extend(key, clause.words[reached]))) >= 0:
-                    begun.append((keys[found], end, left, right))
-                    _transfer(model, clause, chart[here], found, chart[left], chart[right])
                 inner = reached * _LONGEST_SPAN + end - reached - 1
-                if n and right < 0 and chart[inner, 0].score > _IMPOSSIBLE:
-                    left, right = (inner, -1) if left < 0 else (left, inner)
-                    if (found := find(keys, extend(key, ~category(clause.tags, reached, end, model.head_last)))) >= 0:
+                for as_variable in range(2):
+                    if as_variable and n and right < 0 and chart[inner, 0].score > _IMPOSSIBLE:
+                        symbol = -1 - category(clause.tags, reached, end, model.head_last)
+                        right = inner if left >= 0 else -1
+                        left = left if left >= 0 else inner
+                    elif not as_variable and reached == end - 1:
+                        symbol = clause.words[reached]
+                    else:
+                        continue
+                    found = find(keys, extend(key, symbol))
+                    if found >= 0:
                         begun.append((keys[found], end, left, right))
                         _transfer(model, clause, chart[here], found, chart[left], chart[right])
             if end == start + 1:
@@ -159,7 +167,8 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
                 elif chart[here, 0].score == _IMPOSSIBLE:
                     _offer(model, clause, chart[here], guess, _GUESSED, none, none)
             if chart[here, 0].score > _IMPOSSIBLE:
-                begun.append((extend(np.uint64(0), ~category(clause.tags, start, end, model.head_last)), end, here, -1))
+                symbol = -1 - category(clause.tags, start, end, model.head_last)
+                begun.append((extend(np.uint64(0), symbol), end, here, -1))
 
 
 @njit(cache=True, nogil=True)

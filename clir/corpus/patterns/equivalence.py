@@ -52,7 +52,7 @@ def parse(bitext: Bitext, tags: Mapping[str, Tags]) -> Parse:
     return Parse(placed, chunk(placed, starts, lang), starts, phrases.reach(bitext), lang in HEAD_LAST)
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def category(tags: Array, start: int, end: int, head_last: bool) -> int:
     verbal = False
     for at in range(start, end):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from clir.corpus import phrases
+from clir.corpus import meaning, phrases
 from clir.corpus.arrays import Array, offsets, ranks
 from clir.corpus.bitext import Bitext
 from clir.corpus.decoding import features as f
@@ -21,6 +21,8 @@ _MOST_SYMBOLS = 5
 _LONGEST_VARIABLE = 10
 _FEW_PAIRS = 30_000
 """In a larger corpus, a pattern with a variable must have been seen twice."""
+_UNMATCHED_NEGATION = -4.0
+"""Added to the log-probabilities of a pattern that denies on one side only, which is seldom right."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -47,7 +49,7 @@ class _Text(NamedTuple):
     """For each phrase, the symbols that stand for it as the first variable and as the second."""
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def extend(key: np.uint64, symbol: int) -> np.uint64:
     """The hash of a pattern with one more symbol: a word, or -1 less a category."""
     mixed = (key ^ np.uint64(symbol + 8)) * _MULTIPLIER
@@ -57,7 +59,7 @@ def extend(key: np.uint64, symbol: int) -> np.uint64:
 @njit(cache=True)
 def find(keys: Array, key: np.uint64) -> int:
     at = np.searchsorted(keys, key)
-    return int(at) if at < len(keys) and keys[at] == key else -1
+    return int(at if at < len(keys) and keys[at] == key else -1)
 
 
 @njit(cache=True)
@@ -155,6 +157,13 @@ def _outside_variables(values: Array, patterns: Array) -> Array:
     return np.asarray(values[patterns[:, 0]] - values[patterns[:, 1]] - values[patterns[:, 2]])
 
 
+def _denies(bitext: Bitext, spans: Spans, patterns: Array) -> Array:
+    """Whether each source pattern has a negation among its own words."""
+    negative = np.array([meaning.denies(word, bitext.pair.source) for word in bitext.source.vocabulary.strings()])
+    sums = offsets(negative[bitext.source.words])
+    return _outside_variables(sums[spans.source + spans.source_length] - sums[spans.source], patterns) > 0
+
+
 def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     """`tags` has each source word's usual tag, which is all that will be known of an input."""
     patterns = np.empty((_generalise(spans, np.empty((0, 3), np.int32)), 3), np.int32)
@@ -172,6 +181,8 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     kept = (counts > 1) | (patterns[:, 1] < 0) | (bitext.size <= _FEW_PAIRS)
     scores = [smoothed(counts, sources, targets)[kept], smoothed(counts, targets, sources)[kept]]
     patterns, counts = patterns[kept], counts[kept]
+    unmatched = _denies(bitext, spans, patterns) != _denies(bitext.reverse, spans.reverse, patterns)
+    scores = [score + _UNMATCHED_NEGATION * unmatched for score in scores]
     for view, found in ((bitext, spans), (bitext.reverse, spans.reverse)):
         sums = lexical_weights(view)
         scores.append(_outside_variables(sums[found.target + found.target_length] - sums[found.target], patterns))

@@ -95,7 +95,7 @@ class Patterns:
     def _clause(self, tokens: list[str], tags: bytes, extra: Array, context: Array, before: int) -> chart.Clause:
         words = [token.lower() for token in tokens]
         codes = np.array(list(tags), np.uint8)
-        denies = np.array([bool(meaning.negations([word], self.pair.source)) for word in words])
+        denies = np.array([meaning.denies(word, self.pair.source) for word in words])
         droppable = ~IS_CONTENT[codes] & (codes != PUNCTUATION) & ~denies
         numbers = self.tagger.vocabulary.numbers(words)
         return chart.Clause(numbers, codes, droppable, extra, context[:before], context[before:])
