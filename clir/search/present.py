@@ -39,7 +39,7 @@ _TRANSLATED = (
 
 def own_ids(connection: sa.Connection, ranked: Sequence[Ranked]) -> dict[int, str]:
     """By passage."""
-    keys = dict(connection.execute(_KEYS, {"ids": [document_of(one.passage) for one in ranked]}).tuples().all())
+    keys = dict(connection.execute(_KEYS, {"ids": [document_of(one.passage) for one in ranked]}).all())
     return {one.passage: keys.get(document_of(one.passage), "") for one in ranked}
 
 
@@ -123,7 +123,7 @@ def query_translation(plan: Plan, by_engine: Translation | None) -> QueryTransla
     words = [word for word in map(_shown_word, plan.groups) if word.alternatives]
     if by_engine and not by_engine.gloss:
         return QueryTranslation(plan.lang, by_engine.text, by_engine.engine, words, by_engine.id)
-    own = (group for group in plan.groups if not group.word.whole)
+    own = (group for group in plan.groups if not group.word.whole and group.word.start >= 0)
     best = dict.fromkeys(one.text for group in own for one in group.alternatives[:1] if one.source != "translated")
     return QueryTranslation(plan.lang, " ".join(best), "gloss", words)
 

@@ -130,11 +130,11 @@ class _Scope:
         self._app = app
         with app.db.read() as connection:
             self._revisions = state.get_all(connection)
-        self._counts = app.vocabulary.snapshot(self._revisions).counts(None if visible is None else frozenset(visible))
+        self._counts = app.vocabulary.snapshot().counts(None if visible is None else frozenset(visible))
         self._tags = [] if visible is None else [Tagged([f"collection:{number}" for number in sorted(visible)])]
         self.shelves = {lang: shelves[lang] for lang in self._counts}
         for lang, shelf in self.shelves.items():
-            shelf.follow(app.vocabulary.words(lang, self._revisions).spelling, lang)
+            shelf.follow(app.vocabulary.words(lang).spelling, lang)
 
     def present(self, words: Sequence[str], lang: str, limit: int) -> dict[str, int]:
         """The commonest of these words, with their counts.

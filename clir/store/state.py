@@ -23,7 +23,7 @@ def get(connection: sa.Connection, name: str) -> str:
 
 
 def get_all(connection: sa.Connection) -> dict[str, str]:
-    return dict(connection.execute(_ALL).tuples().all())
+    return dict(connection.execute(_ALL).all())
 
 
 def current(db: Database) -> Mapping[str, str]:
