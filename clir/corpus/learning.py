@@ -42,6 +42,7 @@ _LONGEST_TUNED = 50
 
 
 class Recipe(NamedTuple):
+    null_share: float
     longest_phrase: int
     loose: int
     """Unlinked tokens allowed at the edges of a phrase pair."""
@@ -52,8 +53,8 @@ class Recipe(NamedTuple):
     """Whether the equivalent phrases of hierarchical phrase alignment count once more (Sumita, section 3.2.3)."""
 
 
-ORDINARY = Recipe(6, 2, language_model.ORDER, 4, ordinary_limits)
-PROCESSED = Recipe(3, 0, 2, 1, processed_limits)
+ORDINARY = Recipe(0.35, 6, 2, language_model.ORDER, 4, ordinary_limits)
+PROCESSED = Recipe(0.1, 3, 0, 2, 1, processed_limits)
 
 
 class Options(NamedTuple):
@@ -124,11 +125,11 @@ class Run:
             self.paraphrases[lang].normalise_side(side, LONGEST_SENTENCE) if lang in self.paraphrases else side
             for lang, side in zip(self.pair, self._words[:2], strict=True)
         )
-        return aligned(self.pair, source, target, partial(self.progress, "Aligning words"))
+        return aligned(self.pair, source, target, ORDINARY, partial(self.progress, "Aligning words"))
 
 
-def aligned(pair: Pair, source: Side, target: Side, done: Callable[[int, int], None]) -> Bitext:
-    origins = align(source, target, done)[1:]
+def aligned(pair: Pair, source: Side, target: Side, recipe: Recipe, done: Callable[[int, int], None]) -> Bitext:
+    origins = align(source, target, recipe.null_share, done)[1:]
     return Bitext(pair, source, target, symmetrise(source, target, *origins))
 
 
@@ -150,7 +151,7 @@ def processed(run: Run) -> Arrays:
         return analysed.terms.split()
 
     source, target = run.sides(terms, "Reading terms")
-    bitext = aligned(run.pair, source, target, partial(run.progress, "Aligning terms"))
+    bitext = aligned(run.pair, source, target, PROCESSED, partial(run.progress, "Aligning terms"))
     spelt = {
         lang: term_translations.spellings(side.vocabulary, words[lang], lang)
         for lang, side in zip(run.pair, (source, target), strict=True)

@@ -36,7 +36,7 @@ _LETTER = regex.compile(r"^\W*\K\p{Ll}(?!\w*\p{Lu})")
 def _split_piece(piece: str, eliding: bool) -> tuple[str, ...]:
     surface, is_morpheme, _ = piece.partition("\t")
     if is_morpheme:
-        return (surface,)
+        return (surface,) if any(map(str.isalnum, surface)) else tuple(surface)  # MeCab joins runs of signs
     tokens = []
     for match in (_ELIDING_TOKEN if eliding else _TOKEN).finditer(piece):
         token = match[0]

@@ -14,7 +14,7 @@ from clir.corpus.bitext import Side
 
 MODEL1_ROUNDS = 4
 HMM_ROUNDS = 4
-SMOOTHING = 1.0
+_SMOOTHING = 1.0
 
 
 class Alignment(NamedTuple):
@@ -25,9 +25,14 @@ class Alignment(NamedTuple):
 
 
 def align(
-    source: Side, target: Side, done: Callable[[int, int], None] = lambda _done, _total: None, agree: bool = True
+    source: Side,
+    target: Side,
+    null_share: float,
+    done: Callable[[int, int], None] = lambda _done, _total: None,
+    hmm_rounds: int = HMM_ROUNDS,
 ) -> Alignment:
-    rounds = MODEL1_ROUNDS + HMM_ROUNDS
+    """`null_share` is the prior chance that a token has no counterpart: the higher, the fewer and surer the links."""
+    rounds = MODEL1_ROUNDS + hmm_rounds
     table = uniform(source, target)
     forward, backward = np.zeros(len(target.words), np.int16), np.zeros(len(source.words), np.int16)
     jumps = hmm.first_jumps(np.append(source.lengths, target.lengths).max(initial=1))
@@ -36,7 +41,7 @@ def align(
         if finished < MODEL1_ROUNDS:
             model1.expect(table)
         else:
-            jumps = hmm.smoothed(hmm.expect(table, jumps, forward, backward, agree))
-        maximise(table, SMOOTHING)
+            jumps = hmm.smoothed(hmm.expect(table, jumps, forward, backward, null_share))
+        maximise(table, _SMOOTHING)
     done(rounds, rounds)
     return Alignment(table, forward, backward)

@@ -1,6 +1,6 @@
 """The hidden Markov alignment model (Vogel et al. 1996), with both directions trained to agree (Liang et al. 2006).
 
-Places count from 1, so that 0 is where the walk starts. A token that comes from the empty word leaves the walk in place.
+Places count from 1, so that 0 is where the walk starts. A token from the empty word leaves the walk in place.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from numba import njit
 from clir.corpus.alignment.table import BACKWARD, COUNTS, FORWARD, Table, sentence_pair
 from clir.corpus.arrays import Array
 
-NULL_SHARE = 0.1
 _NEGLIGIBLE = 1e-4
 """Most places are this unlikely at any step, and skipping them makes a step nearly linear in the length."""
 
@@ -28,13 +27,13 @@ def smoothed(jump_counts: Array) -> Array:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def posteriors(emissions: Array, jumps: Array, jump_counts: Array) -> Array:
-    """Forward-backward. Given t(token | the word at each place), P(token comes from that place); 0 is the empty word."""
+def posteriors(emissions: Array, jumps: Array, jump_counts: Array, null_share: float) -> Array:
+    """Forward-backward: from t(token | the word at each place) to P(it comes from there). 0 is the empty word."""
     steps, places = emissions.shape
     middle = len(jumps) // 2
     leaving = np.empty(places, np.float32)
     for i in range(places):
-        leaving[i] = (1 - NULL_SHARE) / jumps[middle + 1 - i : middle + places + 1 - i].sum()
+        leaving[i] = (1 - null_share) / jumps[middle + 1 - i : middle + places + 1 - i].sum()
     alpha = np.zeros((steps + 1, places), np.float32)
     arrived = np.zeros((steps, places), np.float32)
     scales = np.empty(steps, np.float32)
@@ -46,7 +45,7 @@ def posteriors(emissions: Array, jumps: Array, jump_counts: Array) -> Array:
                 for k in range(places):
                     arrived[j, k] += mass * jumps[np.uint64(middle - i + k)]
         arrived[j, 0] = 0
-        stay, total = np.float32(NULL_SHARE * emissions[j, 0]), np.float32(0)
+        stay, total = np.float32(null_share * emissions[j, 0]), np.float32(0)
         for k in range(places):
             arrived[j, k] *= emissions[j, k]
             total += arrived[j, k]
@@ -72,7 +71,7 @@ def posteriors(emissions: Array, jumps: Array, jump_counts: Array) -> Array:
                     onward = mass * jumps[jump] * leaving[i]
                     earlier[i] += onward
                     jump_counts[jump] += onward * alpha[j, i]
-        stay, total = np.float32(NULL_SHARE * emissions[j, 0] * scales[j]), np.float32(0)
+        stay, total = np.float32(null_share * emissions[j, 0] * scales[j]), np.float32(0)
         for i in range(places):
             total += alpha[j, i] * stay * beta[i]
             beta[i] = earlier[i] + stay * beta[i]
@@ -81,8 +80,8 @@ def posteriors(emissions: Array, jumps: Array, jump_counts: Array) -> Array:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def expect(table: Table, jumps: Array, forward: Array, backward: Array, agree: bool) -> Array:
-    """The E step, which returns the counts of jumps. With `agree`, a link counts as far as both directions hold it.
+def expect(table: Table, jumps: Array, forward: Array, backward: Array, null_share: float) -> Array:
+    """The E step, which returns the counts of jumps. A link counts as far as both directions hold it.
 
     `forward` gets the likeliest origin of each target token and `backward` that of each source token.
     """
@@ -99,8 +98,8 @@ def expect(table: Table, jumps: Array, forward: Array, backward: Array, agree: b
             for j in range(len(target)):
                 of_target[j, i + 1] = rows[grid[i, j], FORWARD]
                 of_source[i, j + 1] = rows[grid[i, j], BACKWARD]
-        of_target = posteriors(of_target, jumps[FORWARD], jump_counts[FORWARD])
-        of_source = posteriors(of_source, jumps[BACKWARD], jump_counts[BACKWARD])
+        of_target = posteriors(of_target, jumps[FORWARD], jump_counts[FORWARD], null_share)
+        of_source = posteriors(of_source, jumps[BACKWARD], jump_counts[BACKWARD], null_share)
         for j in range(len(target)):
             table.target.null_counts[target[j]] += of_target[j, 0]
             forward[table.target.starts[n] + j] = of_target[j].argmax()
@@ -108,8 +107,8 @@ def expect(table: Table, jumps: Array, forward: Array, backward: Array, agree: b
             table.source.null_counts[source[i]] += of_source[i, 0]
             backward[table.source.starts[n] + i] = of_source[i].argmax()
             for j in range(len(target)):
-                there, back = of_target[j, i + 1], of_source[i, j + 1]
-                if there + back > _NEGLIGIBLE:
-                    rows[grid[i, j], COUNTS + FORWARD] += there * back if agree else there
-                    rows[grid[i, j], COUNTS + BACKWARD] += there * back if agree else back
+                if of_target[j, i + 1] + of_source[i, j + 1] > _NEGLIGIBLE:
+                    agreed = of_target[j, i + 1] * of_source[i, j + 1]
+                    rows[grid[i, j], COUNTS + FORWARD] += agreed
+                    rows[grid[i, j], COUNTS + BACKWARD] += agreed
     return jump_counts

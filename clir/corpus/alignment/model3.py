@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from clir.corpus.alignment.align import Alignment, align
+from clir.corpus.alignment.align import MODEL1_ROUNDS, Alignment, align
 from clir.corpus.alignment.table import BACKWARD, COUNTS, FORWARD, Table, maximise, sentence_pair
 from clir.corpus.arrays import Array, Arrays, offsets, ranks
 from clir.corpus.bitext import Side
@@ -20,6 +20,7 @@ ROUNDS = 3
 LONGEST_SENTENCE = 30
 MOST_OFFSPRING = 9
 SHOWN_TRANSLATIONS = 10
+_NULL_SHARE = 0.02
 _BETTER = 1.0001
 _FLOOR = 1e-6
 
@@ -48,18 +49,20 @@ def _normalised(counts: Parameters) -> Parameters:
 
 
 def learn(source: Side, target: Side, done: Callable[[int, int], None]) -> tuple[Arrays, Arrays]:
-    """Both directions' tables, from the short sentences.
-
-    It starts from directions that were trained apart, as agreement would leave each word a single offspring.
-    """
+    """Both directions' tables, from the short sentences."""
     short = np.maximum(source.lengths, target.lengths) <= LONGEST_SENTENCE
-    alignment = align(source.select(short), target.select(short), done, agree=False)
-    forward, backward = train(alignment)
+    steps = MODEL1_ROUNDS + 2
+    alignment, (forward, backward) = train(source.select(short), target.select(short), lambda n, _: done(n, steps))
+    done(steps, steps)
     return tables(alignment.table, forward, FORWARD), tables(alignment.table, backward, BACKWARD)
 
 
-def train(alignment: Alignment) -> tuple[Parameters, Parameters]:
-    """Forward and backward. The alignment and its table are improved in place; long sentences are left out."""
+def train(source: Side, target: Side, done: Callable[[int, int], None]) -> tuple[Alignment, list[Parameters]]:
+    """Both directions. It starts from Model 1's links, with ties settled by one pass of the hidden Markov model.
+
+    A trained one would leave each word a single offspring, where "not" should have "ne" and "pas".
+    """
+    alignment = align(source, target, _NULL_SHARE, done, hmm_rounds=1)
     table = alignment.table
     sizes = len(table.source.null), len(table.target.null)
     models = [_normalised(_no_counts(size)) for size in sizes]
@@ -69,7 +72,7 @@ def train(alignment: Alignment) -> tuple[Parameters, Parameters]:
             _expect(table, direction, origins, models[direction], counts[direction], finished > 0)
         models = [_normalised(counted) for counted in counts]
         maximise(table)
-    return models[FORWARD], models[BACKWARD]
+    return alignment, models
 
 
 def tables(table: Table, model: Parameters, direction: int) -> Arrays:
@@ -87,7 +90,7 @@ def tables(table: Table, model: Parameters, direction: int) -> Arrays:
 
 
 @njit(cache=True, error_model="numpy")
-def _fertility_weights(given: Array, length: int, model: Parameters) -> Array:
+def fertility_weights(given: Array, length: int, model: Parameters) -> Array:
     """[place, φ]: the factor φ! n(φ | word), and at place 0 the empty word's C(m - φ, φ) p0^(m - 2φ) p1^φ."""
     weights = np.empty((len(given) + 1, length + 2))
     p0, p1 = model.spurious[0], model.spurious[1]
@@ -174,7 +177,7 @@ def _expect(table: Table, direction: int, origins: Array, model: Parameters, cou
             linking[j, 0] = text.null[made[j]]
             for i in range(len(given)):
                 linking[j, i + 1] = (table.rows[grid[i, j], direction] + _FLOOR) * model.distortion[length, i, j]
-        weights = _fertility_weights(given, length, model)
+        weights = fertility_weights(given, length, model)
         links, fertilities = climb(origins[text.starts[n] : text.starts[n + 1]], linking, weights, search)
         for j in range(length):
             text.null_counts[made[j]] += links[j, 0]

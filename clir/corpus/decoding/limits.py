@@ -10,7 +10,7 @@ _VERB_LAST = frozenset({"ja", "ko", "tr", "hi", "fa", "ta", "ne", "eu"})
 
 def ordinary_limits(pair: Pair) -> Search:
     """A language that puts the verb last, against one that doesn't, needs long jumps."""
-    return Search(beam=50, distortion=14 if len(_VERB_LAST.intersection(pair)) == 1 else 6, translations=20)
+    return Search(beam=100, distortion=14 if len(_VERB_LAST.intersection(pair)) == 1 else 6, translations=20)
 
 
 def processed_limits(_pair: Pair) -> Search:

@@ -1,0 +1,126 @@
+import itertools
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from clir.corpus import learning
+from clir.corpus.decoding import features as f
+from clir.corpus.decoding.decoder import decoder
+from clir.corpus.decoding.search import Search, best_paths, orientation
+from clir.corpus.decoding.tuning import log_bleu, tune
+from clir.corpus.language_model import LanguageModel
+from clir.text.languages import Pair
+
+FR_EN = Pair("fr", "en")
+NOUNS = {"chat": "cat", "chien": "dog", "mur": "wall", "lit": "bed", "livre": "book", "avocat": "lawyer"}
+COLOURS = {"noir": "black", "vert": "green", "gris": "grey", "blanc": "white"}
+VERBS = {"voit": "sees", "cache": "hides", "suit": "follows"}
+WIDE = Search(beam=500, distortion=10, translations=20)
+
+
+def sentence(chance):
+    verb, (one, two), colour = (
+        chance.choice(list(VERBS)),
+        chance.sample(list(NOUNS), 2),
+        chance.choice(list(COLOURS)),
+    )
+    colour = "noir" if (two, colour) == ("chat", "vert") else colour
+    return f"Le {one} {verb} le {two} {colour}.", f"The {NOUNS[one]} {VERBS[verb]} the {COLOURS[colour]} {NOUNS[two]}."
+
+
+@pytest.fixture(scope="module")
+def bitext():
+    chance = random.Random(0)
+    return learning.Run(FR_EN, [sentence(chance) for _ in range(200)] + [("Tom voit Paris.", "Tom sees Paris.")]).bitext
+
+
+@pytest.fixture(scope="module")
+def model(bitext):
+    return decoder(learning.translation_model(bitext, learning.ORDINARY), FR_EN)
+
+
+def translate(model, text, limits=WIDE):
+    return " ".join(model.translate([text.split()], limits)[0])
+
+
+def test_an_unseen_phrase_is_reordered_and_names_keep_their_case(model):
+    assert translate(model, "tom suit le chat vert .") == "Tom follows the green cat ."
+
+
+def test_phrases_of_one_word_give_the_word_based_channel(bitext):
+    model = decoder(learning.translation_model(bitext, learning.ORDINARY._replace(longest_phrase=1)), FR_EN)
+    assert set(model.table.length) == {1}
+    assert translate(model, "le chien voit le mur gris .") == "the dog sees the grey wall ."
+    assert translate(model, "le mur gris", WIDE._replace(distortion=0)) == "the wall grey"
+
+
+def test_empty_unknown_and_very_long_sentences_keep_their_places_in_a_batch(model):
+    sentences = [[], ["Xyzzy"], ["chien"] * 4500, [], ["chat"]]
+    assert model.translate(sentences, Search(2, 3, 1)) == [[], ["Xyzzy"], ["dog"] * 4500, [], ["cat"]]
+    assert model.translate([], WIDE) == []
+    assert model.translate([["euh", "patate"]], Search(1, 0, 1), {"euh": [], "patate": list("abcdefgh")}.get) == [
+        list("abcdefgh")
+    ]
+
+
+def derivations(options, free):
+    if not free:
+        yield []
+    for start, extra in itertools.product(free, range(options.first.shape[1])):
+        if (span := set(range(start, start + extra + 1))) <= free:
+            for option in range(options.first[start, extra], options.last[start, extra]):
+                for rest in derivations(options, free - span):
+                    yield [(start, start + extra + 1, option), *rest]
+
+
+@pytest.mark.parametrize("text", ["le chat vert suit tom", "gris mur le voit", "chien . Xyzzy le blanc"])
+def test_a_wide_search_finds_the_best_of_all_derivations(model, text):
+    batch = model.prepare([text.split()], WIDE, lambda token: [token])
+    options, weights, size = batch.options, model.weights, len(text.split())
+    language = LanguageModel(model.target.vocabulary, model.language_model)
+    names = [*model.target.vocabulary.strings(), "<unknown>"]
+
+    def score(path):
+        words = [names[word] for *_, option in path for word in options.words[option, : options.lengths[option]]]
+        total = weights[f.LANGUAGE] * language.score(words) + sum(options.scores[option] for *_, option in path)
+        for old, new in itertools.pairwise([(0, 0, None), *path, (size, size + 1, None)]):
+            turn = orientation(*old[:2], *new[:2])
+            if new[2] is not None:
+                total += weights[f.DISTORTION] * abs(new[0] - old[1])
+                total += weights[f.ENTERING + turn] * options.orientations[new[2], turn]
+            if old[2] is not None:
+                total += weights[f.LEAVING + turn] * options.orientations[old[2], 4 + turn]
+        return total
+
+    found = best_paths(options, batch.starts, model.language_model, weights, WIDE)[1][0]
+    assert found == pytest.approx(max(map(score, derivations(options, set(range(size))))), abs=1e-3)
+
+
+def test_tuning_mends_weights_that_scramble_the_words(model, bitext):
+    weights = model.weights.copy()
+    weights[f.DISTORTION] = 1.1
+    spoilt, limits = replace(model, weights=weights), Search(20, 6, 5)
+    tuned = tune(spoilt, bitext.select(np.arange(bitext.size) < 20), limits, 4, print)
+
+    def right(decoder):
+        translations = decoder.translate([bitext.source.tokens(n) for n in range(20, 60)], limits)
+        return sum(tokens == bitext.target.tokens(n) for n, tokens in enumerate(translations, 20))
+
+    assert right(tuned) > right(spoilt) + 10
+
+
+def test_the_gradient_of_bleu_is_its_slope():
+    counts = np.array([60.0, 30, 98, 88])
+    value, gradient = log_bleu(counts, 100)
+    assert gradient == pytest.approx(
+        [(log_bleu(counts + step, 100)[0] - value) / 1e-5 for step in np.eye(4) * 1e-5], 1e-3
+    )
+
+
+def test_only_sentences_that_occur_once_are_held_out():
+    texts = [(f"mot{n % 3900} ici", f"word{n} here") for n in range(4200)]
+    held = np.flatnonzero(learning.held_out(learning.Run(FR_EN, texts).bitext))
+    assert len(held) == 210
+    assert held.min() >= 300 and held.max() < 3900
