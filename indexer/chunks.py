@@ -25,6 +25,7 @@ JobRow = sa.Row[*tuple[Any, ...]]
 SIZES = {SEARCHABLE: 1000, VECTORS: 125, SUMMARIES: 50}
 """Documents: each is a few seconds of work at most, so that what a searcher is looking at soon gets its turn."""
 URGENT = 0
+_SMALLEST = 16
 _ATTEMPTS = 3
 _PIECES = 10
 _PAUSE_SECONDS = 2
@@ -45,9 +46,14 @@ def _priority(job: JobRow, stage: str) -> int:
 def add(connection: sa.Connection, job: JobRow, stage: str, ids: Sequence[int] | None = None) -> None:
     """Without `ids`, one chunk stands for a whole step, such as reading or training."""
     common = {"job_id": job.id, "stage": stage, "priority": _priority(job, stage), "state": _ready(job)}
-    parts = [()] if ids is None else batched(ids, SIZES[stage])
+    parts = [()] if ids is None else batched(ids, _size(job, stage))
     if rows := [common | {"documents": part, "size": len(part)} for part in parts]:
         connection.execute(chunks.insert(), rows)
+
+
+def _size(job: JobRow, stage: str) -> int:
+    """A small job's slow stages are cut finer, so that it has something for every core."""
+    return SIZES[stage] if stage == SEARCHABLE else min(SIZES[stage], max(_SMALLEST, int(job.total) // 4 + 1))
 
 
 def _ready(job: JobRow | None) -> str:

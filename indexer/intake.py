@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -94,10 +95,7 @@ class Intake:
         return True
 
     def _report(self, connection: sa.Connection, job: JobRow, saved: Saved, problems: list[Problem]) -> None:
-        problems += [
-            Problem(one.source, one.line, f"an earlier document in this run has the id {one.id!r}, and was kept")
-            for one in saved.repeated
-        ]
+        problems += map(_repeated, saved.repeated)
         if rows := [{"job_id": job.id, "source": p.source, "line": p.line, "reason": p.reason} for p in problems]:
             connection.execute(job_problems.insert(), rows)
         if saved.renamed:
@@ -131,6 +129,10 @@ class Intake:
         return deleting.delete_rows(self._app, gone, keep_reviewed=True)
 
 
+def _repeated(one: Document) -> Problem:
+    return Problem(one.source, one.line, f"an earlier document in this run has the id {one.id!r}, and was kept")
+
+
 def _with_parents(source: str) -> set[str]:
     return {source, *(source[:at] or "/" for at, character in enumerate(source) if character == "/")}
 
@@ -142,14 +144,16 @@ def _batches(results: Iterable[Document | Problem]) -> Iterator[tuple[list[Docum
     characters, started = 0, time.monotonic()
     for result in results:
         is_full = len(batch) + len(problems) >= SIZES[SEARCHABLE] or characters >= _BATCH_CHARACTERS
-        is_repeat = isinstance(result, Document) and result.id in batch
-        if is_full or is_repeat or time.monotonic() - started > _BATCH_SECONDS:
+        is_clash = isinstance(result, Document) and batch.get(result.id, result).source != result.source
+        if is_full or is_clash or time.monotonic() - started > _BATCH_SECONDS:
             yield list(batch.values()), problems
             batch, problems, characters, started = {}, [], 0, time.monotonic()
         if isinstance(result, Problem):
             problems.append(result)
         elif len(result.id) * 4 > _LONGEST_ID and len(result.id.encode()) > _LONGEST_ID:
             problems.append(Problem(result.source, result.line, f"the id is longer than {_LONGEST_ID:,} bytes"))
+        elif earlier := batch.get(result.id):
+            problems += [_repeated(result)] * (dataclasses.replace(earlier, line=result.line) != result)
         else:
             batch[result.id] = result
             characters += len(result.text)

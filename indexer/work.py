@@ -45,7 +45,8 @@ class Work:
     def __init__(self, app: Clir, wait_for_models: bool = False) -> None:
         """A worker that stays downloads in the background, and translates again later. Any other has to wait."""
         self.app = app
-        self._models_due = wait_for_models
+        self._wait_for_models = wait_for_models
+        self._fetched_for: list[str] = []
         self._published = time.monotonic()
         self._no_encoder = ""
         self._next_encoder_attempt = 0.0
@@ -97,9 +98,9 @@ class Work:
             self._note(chunk, VECTORS, f"No vectors: {self._no_encoder}. {advice}")
 
     def _summarise(self, chunk: Chunk) -> None:
-        if self._models_due:
+        if self._wait_for_models and (languages := models.languages(self.app)) != self._fetched_for:
             models.fetch_translation_models(self.app)
-            self._models_due = False
+            self._fetched_for = languages
         if add_summaries(self.app, chunk.documents, urgent=chunk.job_id is None):
             text = "An engine failed on some summaries, which are translated again later: see `clir engines list`."
             self._note(chunk, SUMMARIES, text)

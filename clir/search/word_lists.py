@@ -34,7 +34,7 @@ _c = word_lists.c
 def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container[str]) -> dict[str, str]:
     """For each term that is not known yet, the way that these passages most often write it."""
     terms = set("".join(row["terms"] for row in passages).split())
-    found = {term: term for term in sorted(terms) if term not in known and term.isalpha()}
+    found = {term: term for term in sorted(filter(str.isalpha, itertools.filterfalse(known.__contains__, terms)))}
     if found and lang not in UNSPACED:
         written = Counter("".join(row["words"] for row in passages).split())
         for word, _ in reversed(written.most_common()):

@@ -9,6 +9,7 @@ from clir.app import Clir
 from clir.documents.adding import add
 from clir.documents.model import Document
 from clir.errors import ClirError
+from clir.lexicon.terms import Term
 from clir.store.tables import whole_schema
 from clir.text.languages import Pair
 from indexer import backup, deployment, jobs, leases, submit
@@ -67,7 +68,7 @@ def test_a_backup_moves_from_embedded_to_cluster_and_back(cluster, clir, tmp_pat
     first = Clir(tmp_path / "first", **embedded)
     (tmp_path / "first/clir.toml").write_text('facets = ["team"]')
     rows = [{"id": "1", "title": "Le robinet", "text": "Il fuit.", "lang": "fr", "team": ["red"]}, *numbered(1)]
-    first.glossary.add("Le robinet", "The tap", Pair("fr", "en"))
+    first.glossary.add(Term(Pair("fr", "en"), "Le robinet", "The tap"))
     index(first, write_jsonl(tmp_path / "a.jsonl", rows), until="summaries")
     before = contents(first)
     backup.back_up(first, tmp_path / "one.zip")
