@@ -15,11 +15,9 @@ from clir.lexicon.dictionaries import Dictionaries
 from clir.search.updates import translations_changed
 from clir.store.database import upsert
 from clir.store.tables.documents import collections, document_translations, documents
-from clir.store.tables.translations import translations
 from clir.text.languages import Pair
 from clir.text.sentences import sentence_spans
 from clir.translation.model import Outcome, Translation
-from clir.translation.terminology import touching
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -44,7 +42,6 @@ class Stored:
     id: str = field(compare=False)
     collection: str = field(compare=False)
     collection_id: int = field(compare=False)
-    web_engines: bool = field(compare=False)
     lang: str = field(compare=False)
     title: str = field(compare=False)
     text: str = field(compare=False)
@@ -93,13 +90,13 @@ def by_id(app: Clir, collection: str, own_id: str, visible: Collection[int] | No
 
 
 def _one(app: Clir, condition: sa.ColumnElement[bool], visible: Collection[int] | None) -> Stored:
-    query = sa.select(documents, collections.c.name, collections.c.web_engines).join(collections)
+    query = sa.select(documents, collections.c.name).join(collections)
     with app.db.read() as connection:
         row = connection.execute(query.where(condition, _d.lang.is_not(None))).first()
     if row is None or (visible is not None and row.collection_id not in visible):
         raise NotFoundError("there is no such document")
     described = (row.lang, row.title, row.text, row.url, row.date, row.meta or {}, row.pages or ())
-    return Stored(row.id, row.digest, row.key, row.name, row.collection_id, row.web_engines, *described)
+    return Stored(row.id, row.digest, row.key, row.name, row.collection_id, *described)
 
 
 def can_translate(app: Clir, pair: Pair) -> bool:
@@ -114,19 +111,13 @@ def can_translate(app: Clir, pair: Pair) -> bool:
 
 def ready(app: Clir, document: Stored, sentences: Sequence[Sentence], lang: str, paid: bool) -> dict[int, Outcome]:
     """The translations that were made for this document and are still good, by sentence number."""
-    pair, numbers = Pair(document.lang, lang), {_part_name(sentence.number): sentence.number for sentence in sentences}
-    linked = sa.select(_link.part, translations).join(translations, translations.c.id == _link.translation_id)
-    mine = (_link.document_id == document.number, _link.lang == lang, _link.part.in_(numbers))
+    parts = [_part_name(sentence.number) for sentence in sentences]
+    links = sa.select(_link.translation_id).where(_link.document_id == document.number, _link.lang == lang)
     with app.db.read() as connection:
-        rows = connection.execute(linked.where(*mine, translations.c.state != "rejected")).all()
-    routes, glossary = app.translator.roster.routes(pair), app.glossary.current()
-    marks = [r.mark for r in routes if (document.web_engines or not r.web) and (paid or not r.price) and not r.paused]
-    return {
-        numbers[row.part]: Translation.from_row(row)
-        for row in rows
-        if row.state == "approved"
-        or (all(mark in row.version for mark in marks) and row.glossary == touching(glossary, row.source, pair))
-    }
+        linked = set(connection.scalars(links.where(_link.part.in_(parts))))
+    texts, pair = [sentence.text for sentence in sentences], Pair(document.lang, lang)
+    stored = app.translator.stored(texts, pair, collection_id=document.collection_id, paid=paid)
+    return {sentence.number: one for sentence, one in zip(sentences, stored, strict=True) if one and one.id in linked}
 
 
 def translate(app: Clir, document: Stored, sentences: Sequence[Sentence], lang: str, paid: bool) -> dict[int, Outcome]:

@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 
 _GIVEN_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-WARMING = {"en": "morning train", "ja": "朝の電車"}
+_WARMING = ("morning train", "Yoshimitsu zorbulates", "朝のトラムとゾルブラ")
+"""Unknown words and names have their own tables to load."""
 
 
 class Monitor:
@@ -50,7 +51,7 @@ class Monitor:
         self._app.index.indexes()
         with self._lock:
             if not self._warm:
-                for query in WARMING.values():
+                for query in _WARMING:
                     self._app.search(query, engines=False)
                 self._warm = True
 

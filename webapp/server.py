@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import itertools
 import logging
 import signal
 import socket
@@ -25,7 +24,7 @@ from clir.text.sentences import sentence_spans
 from indexer.crew import background_workers
 from webapp.access.accounts import setup_path
 from webapp.app import create_app
-from webapp.monitoring import WARMING, RequestIds
+from webapp.monitoring import RequestIds
 from webapp.searching import Desk
 
 GRACE_SECONDS = 8
@@ -66,9 +65,9 @@ def serve(app: Clir, listener: socket.socket) -> None:
 def _warm_the_rest(app: Clir, desk: Desk) -> None:
     """Searching works without these, but the first visitor should not wait for them to load."""
     with suppress(ClirError):
-        desk.suggester.complete("mo", "en")
-        for source, target in itertools.permutations(WARMING, 2):  # a document's sentence goes to no web engine
-            app.translator.translate([WARMING[source]], Pair(source, target), kind="sentence", paid=False, store=False)
+        desk.suggester.complete("zorb", "en")
+        for text, pair in (("Good morning.", Pair("en", "ja")), ("朝の電車です。", Pair("ja", "en"))):
+            app.translator.translate([text], pair, kind="sentence", store=False)  # as a sentence, to no web engine
         sentence_spans("One. Two.")
 
 

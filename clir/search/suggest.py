@@ -9,9 +9,10 @@ import bisect
 import functools
 import heapq
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import regex
 from rapidfuzz import process
@@ -21,6 +22,7 @@ from clir.search import syntax
 from clir.search.backends.base import Bool, Request, Tagged, Term
 from clir.search.model import Results
 from clir.search.records import index_name
+from clir.search.vocabulary import Words
 from clir.store import state
 from clir.text import analysis, japanese
 from clir.text.frequency import frequencies
@@ -66,7 +68,7 @@ class _Shelf:
     def follow(self, spelling: Mapping[str, str], lang: str) -> None:
         with self._lock:
             if len(spelling) > self._read:
-                unread = list(spelling)[self._read :]  # the vocabulary only grows, at its end
+                unread = list(spelling)[self._read :]  # it only grows, at its end
                 better = _japanese_spellings() if lang == "ja" else {}
                 new = {better.get(term) or spelling[term]: term for term in unread}
                 words = sorted([*self.words, *(new.keys() - self.terms.keys())])
@@ -74,10 +76,14 @@ class _Shelf:
                 self.words, self._read = words, self._read + len(unread)
 
 
+_Shelves = WeakKeyDictionary[Words, _Shelf]
+"""A deletion replaces a language's `Words`, and its shelf goes with it."""
+
+
 class Suggester:
     def __init__(self, app: Clir) -> None:
         self._app = app
-        self._shelves: dict[str, _Shelf] = defaultdict(_Shelf)
+        self._shelves: _Shelves = WeakKeyDictionary()
 
     def complete(self, typed: str, lang: str, visible: Collection[int] | None = None, limit: int = 6) -> list[str]:
         """The query with its last word finished, commonest first. `lang` is the searcher's likely language."""
@@ -126,15 +132,16 @@ def _cased_like(typed: str, word: str) -> str:
 class _Scope:
     """The vocabulary as one searcher may know it."""
 
-    def __init__(self, app: Clir, shelves: Mapping[str, _Shelf], visible: Collection[int] | None) -> None:
+    def __init__(self, app: Clir, shelves: _Shelves, visible: Collection[int] | None) -> None:
         self._app = app
-        with app.db.read() as connection:
-            self._revisions = state.get_all(connection)
+        self._generation = state.current(app.db).get("index", "")
         self._counts = app.vocabulary.snapshot().counts(None if visible is None else frozenset(visible))
         self._tags = [] if visible is None else [Tagged([f"collection:{number}" for number in sorted(visible)])]
-        self.shelves = {lang: shelves[lang] for lang in self._counts}
-        for lang, shelf in self.shelves.items():
-            shelf.follow(app.vocabulary.words(lang).spelling, lang)
+        self.shelves = {}
+        for lang in self._counts:
+            words = app.vocabulary.words(lang)
+            self.shelves[lang] = shelves.setdefault(words, _Shelf())
+            self.shelves[lang].follow(words.spelling, lang)
 
     def present(self, words: Sequence[str], lang: str, limit: int) -> dict[str, int]:
         """The commonest of these words, with their counts.
@@ -144,7 +151,7 @@ class _Scope:
         terms = self.shelves[lang].terms
         counts = self._counts[lang].frequencies([terms[word] for word in words])
         best = [word for word in heapq.nlargest(limit, words, lambda word: counts[terms[word]]) if counts[terms[word]]]
-        index = index_name(self._revisions.get("index", ""), lang)
+        index = index_name(self._generation, lang)
         asked = [Term("terms", (terms[word],)) if lang in UNSPACED else Term("words", (word,)) for word in best]
         replies = self._app.index.search([Request(index, Bool([one], self._tags), 1) for one in asked]) if best else []
         return {word: counts[terms[word]] for word, reply in zip(best, replies, strict=True) if reply.hits}

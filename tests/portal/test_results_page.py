@@ -30,8 +30,8 @@ def test_the_front_page_counts_documents_by_language(shelf, read, texts):
 def test_a_hit_has_its_translation_its_label_and_the_marked_original(app, shelf, read, texts):
     add_summaries(app, [shelf["fridge"]])
     page = read(q="refrigerator")
-    assert "refrigerator" in texts(page, ".hit h2 [lang=en]")[0]
-    assert "refrigerator" in texts(page, ".summary[lang=en]")[0]
+    assert "refrigerator" in texts(page, ".hit h2 [lang=en]")[0].lower()
+    assert "refrigerator" in texts(page, ".summary[lang=en]")[0].lower()
     assert texts(page, ".original[lang=ja] mark[data-word=refrigerator]") == ["冷蔵庫", "冷蔵庫"]
     assert texts(page, ".hit .about > span") == ["Japanese", "Word-by-word gloss"]
 

@@ -78,7 +78,7 @@ def test_sigterm_lets_a_request_finish_and_the_log_has_its_id_but_not_its_text(a
         assert process.wait(60) == 0
         log = process.stderr.read()
     assert "[abc-1] POST /api/translate 200" in log
-    assert not re.search("secret|192.0.2.1|Traceback", log)
+    assert not re.search("secret|192.0.2.1|Traceback", log), log
 
 
 def test_a_port_in_use_is_one_clear_line(clir):
