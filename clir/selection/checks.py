@@ -29,6 +29,7 @@ _NUMBER_WORD = re.compile(
 )
 _NUMBER_WORDS_KNOWN = ("en", "ja", "zh")
 
+_ASIDE = re.compile(r"\([^()]*\)")
 _LOOP = re.compile(r"(.{1,50}?)\1{2,}")
 _RIVALS = ("en", "fr", "de", "es")
 _UNLISTED = 2e-7
@@ -45,7 +46,7 @@ def rejection(source: str, text: str, pair: Pair) -> str | None:
         return "repeats itself"
     if _in_wrong_language(text, pair):
         return "in the wrong language"
-    if width(source) >= 30 and width(text) < 0.3 * width(source):
+    if _is_cut_short(plain_source, plain):
         return "cut short"
     lost = _lost_address(plain_source, plain) or _lost_number(plain_source, plain, pair.target)
     return f"loses {lost[:60]}" if lost else None
@@ -86,6 +87,13 @@ def _needs_translating(text: str, pair: Pair) -> bool:
     lead = _mean_log_frequency(words, pair.source) - _mean_log_frequency(words, pair.target)
     may_be_shared = len(words) < 3 and language(pair.source).script == language(pair.target).script
     return lead > (2.8 if may_be_shared else 2.0)
+
+
+def _is_cut_short(source: str, plain: str) -> bool:
+    """Kanji can be very terse: 皇位簒奪 is "the usurpation of the imperial throne"."""
+    shortest_source, share = (40, 0.2) if _DENSE.search(plain) else (30, 0.3)
+    wanted = width(_ASIDE.sub("", source))
+    return wanted >= shortest_source and width(plain) < share * wanted
 
 
 def _is_doubled(plain: str) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ class Evidence(NamedTuple):
 
 
 class Resources(NamedTuple):
-    lexicon: Source | None = None
+    translations: Callable[[str], dict[str, float]]
     language_model: LanguageModel | None = None
     encoder: Encoder | None = None
 
@@ -58,7 +59,7 @@ def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
         "length": np.log([(width(text) + 5) / (width(source) + 5) for text in texts]),
         "own_score": np.array([0.5 if each.score is None else each.score for each in candidates]),
     }
-    if resources.lexicon and (translations := _translations(source, pair, resources.lexicon)):
+    if translations := list(filter(None, map(resources.translations, dict.fromkeys(terms(source, pair.source))))):
         traits["coverage"] = np.array([coverage(translations, set(terms(text, pair.target))) for text in texts])
     if resources.language_model:
         traits["fluency"] = np.array([fluency(text, pair.target, resources.language_model) for text in texts])
@@ -72,13 +73,16 @@ def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
     return Evidence([each.engine for each in candidates], traits, width(source), grams, sign * held[rows, -1])
 
 
-def _translations(source: str, pair: Pair, lexicon: Source) -> list[dict[str, float]]:
-    """For each word that the lexicon knows, the terms that would translate it, and how well."""
-    return [
-        {term: math.sqrt(entry.weight) for entry in reversed(entries) for term in entry.key.split()} | {word: 1.0}
-        for word in dict.fromkeys(terms(source, pair.source))
-        if (entries := lexicon.lookup(word, pair))
-    ]
+def word_translations(lexicon: Source, pair: Pair) -> Callable[[str], dict[str, float]]:
+    """The terms that would translate a word, and how well. Answers are remembered, so make one for each batch."""
+
+    @functools.cache
+    def translations(word: str) -> dict[str, float]:
+        entries = reversed(lexicon.lookup(word, pair))
+        found = {term: math.sqrt(entry.weight) for entry in entries for term in entry.key.split()}
+        return found and found | {word: 1.0}
+
+    return translations
 
 
 def coverage(translations: Sequence[Mapping[str, float]], used: set[str]) -> float:

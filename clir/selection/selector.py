@@ -13,7 +13,7 @@ from clir.errors import ClirError
 from clir.selection import paper
 from clir.selection.checks import rejections
 from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example
-from clir.selection.evidence import Resources, observe
+from clir.selection.evidence import Resources, observe, word_translations
 from clir.selection.explain import learned_verdict
 from clir.selection.model import Model, ballot, cascade_order, credible, outlook_features, predict
 from clir.selection.outlook import fit_outlook
@@ -77,7 +77,8 @@ class Selector:
 
     def _resources(self, pair: Pair, with_encoder: bool) -> Resources:
         app = self._app
-        return Resources(app.lexicon, app.models.language_model(pair.target), app.encoder if with_encoder else None)
+        encoder = app.encoder if with_encoder else None
+        return Resources(word_translations(app.lexicon, pair), app.models.language_model(pair.target), encoder)
 
     def order(self, engines: Sequence[str], pair: Pair) -> list[str]:
         """The order in which a cascade should ask engines of one price."""

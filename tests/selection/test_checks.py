@@ -49,6 +49,8 @@ def test_faulty_translations_are_rejected_with_the_cause(pair, source, text, rea
         ("en-ja", "C++ v2.1", "C++ v2.1"),
         ("en-ja", "nginx", "nginx"),
         ("en-ja", "Microsoft Windows", "Microsoft Windows"),
+        ("en-ja", "He was the Gagaku student of the Imperial Household Ministry.", "宮内省雅楽生。"),
+        ("en-ja", "Unshu Mikan (Unshu or Unshiu mandarin orange, a citrus fruit of Japan)", "雲州みかん"),
         ("en-fr", "taxi", "taxi"),
         ("ja-zh", "大学", "大学"),
         ("en-ja", "https://example.org/about", "https://example.org/about"),
