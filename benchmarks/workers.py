@@ -15,7 +15,7 @@ from benchmarks.indexing import bulk
 from benchmarks.installations import Installation, Servers, installation, running_servers, write_jsonl
 from indexer import jobs
 
-_WARM_UP = 300
+_WARM_UP_SHARE = 0.15
 
 
 def job_seconds(cluster: Installation, collection: str, rows: list[dict[str, Any]]) -> float:
@@ -28,15 +28,16 @@ def rate(servers: Servers, workers: int, rows: list[dict[str, Any]], model: str)
     with installation(servers, offline="1") as cluster:
         cluster.run("engines", "add", "neural", "--pair", "ja-en", "--pair", "en-ja", "--model", model)
         with cluster.workers(workers, pinned=True):
-            job_seconds(cluster, "warm-up", rows[:_WARM_UP])
-            return len(rows[_WARM_UP:]) / job_seconds(cluster, "measured", rows[_WARM_UP:])
+            first = round(len(rows) * _WARM_UP_SHARE)
+            job_seconds(cluster, "warm-up", rows[:first])
+            return len(rows[first:]) / job_seconds(cluster, "measured", rows[first:])
 
 
 def main() -> None:
     parser = report.arguments(__doc__)
-    parser.add_argument("--documents", type=int, default=1000)
+    parser.add_argument("--documents", type=int, default=1200, help="the first 15%% warm the workers up")
     options = parser.parse_args()
-    rows = random.Random(0).sample(bulk(options.data, None), _WARM_UP + options.documents)
+    rows = random.Random(0).sample(bulk(options.data, None), options.documents)
     with installation() as embedded:  # once for each machine
         embedded.app.prepare_encoder()
         embedded.app.jmdict.prepare()
