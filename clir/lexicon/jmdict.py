@@ -8,7 +8,7 @@ import logging
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -23,9 +23,11 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"4.{analysis.VERSION}"
+_FORMAT = f"5.{analysis.VERSION}"
 _TABLES = ("ja", "en", "name", "latin", "kanji", "word")
-_MOST_ENTRIES = 16
+_MOST_ENTRIES = 14
+_KEYED = {"ja": "en", "en": "ja", "word": "ja"}
+"""Tables whose entries are analysed when compiled, with their language. Names are too many, and are analysed when read."""
 _REMARK = re.compile(r"\s*\([^()]*\)")
 _FORMS = """
     SELECT idseq, text, EXISTS (SELECT 1 FROM {priority} WHERE kid = form.ID) FROM {form} form ORDER BY form.ID"""
@@ -85,12 +87,13 @@ class JMdict:
 
     def _read_entries(self, table: str, key: str, target: str) -> tuple[Entry, ...]:
         rows = self._connection.execute(f"SELECT entries FROM {table} WHERE key = ?", (key,)).fetchall()
-        found = (
-            Entry(text, " ".join(analysis.terms(text, target)), weight)
-            for (packed,) in rows
-            for text, weight in orjson.loads(packed)
-        )
+        stored = (entry for (packed,) in rows for entry in orjson.loads(packed))
+        found = (Entry(text, terms or _key(text, target), weight) for text, terms, weight in stored)
         return tuple(entry for entry in found if entry.key)
+
+
+def _key(text: str, lang: str) -> str:
+    return " ".join(analysis.terms(text, lang))
 
 
 def _headword(written: str) -> str:
@@ -110,12 +113,20 @@ def _compile(folder: Path) -> None:
         for table, key, text, weight in itertools.chain(_words(package), _names(package), _kanji(package)):
             entries = tables[table][key]
             entries[text] = max(weight, entries.get(text, 0))
+    analysed = functools.cache(_key)
     with closing(sqlite3.connect(folder / "jmdict.db")) as compiled, compiled:
         for table, keys in tables.items():
             compiled.execute(f"CREATE TABLE {table} (key TEXT PRIMARY KEY, entries BLOB) WITHOUT ROWID")
-            most = 4 * _MOST_ENTRIES if table == "latin" else _MOST_ENTRIES
-            rows = ((key, orjson.dumps(sorted(keys[key].items(), key=lambda e: -e[1])[:most])) for key in sorted(keys))
+            rows = ((key, _packed(keys[key], table, analysed)) for key in sorted(keys))
             compiled.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
+
+
+def _packed(entries: dict[str, float], table: str, analysed: Callable[[str, str], str]) -> bytes:
+    best = sorted(entries, key=entries.__getitem__, reverse=True)[
+        : 3 * _MOST_ENTRIES if table == "latin" else _MOST_ENTRIES
+    ]
+    lang = _KEYED.get(table)
+    return orjson.dumps([(text, lang and analysed(text, lang), entries[text]) for text in best])
 
 
 def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]:
@@ -147,8 +158,9 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
                     yield "en", " ".join(terms), text, weight
                     if len(words := re.split("[ -]", gloss.lower())) == len(terms) <= 2:  # "run time" too
                         yield "word", "".join(words), text, weight
-                    if len(terms) == 2 and spelling == 1 and len(text) <= 2:  # 桜 is only ever "cherry tree"
-                        yield from (("en", term, text, round(weight / 6, 4)) for term in terms)
+                    if len(terms) == 2 and spelling == 1:  # 桜 is only ever "cherry tree", and 請求書 "job invoice"
+                        for term in terms if len(text) <= 2 else terms[1:]:
+                            yield "en", term, text, round(weight / 5, 4)
 
 
 def _names(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]:

@@ -56,20 +56,19 @@ def load_encoder(settings: Settings, download: bool) -> Encoder:
 
 
 def _tokeniser(folder: Path) -> Callable[[str], list[int]]:
-    """A model with XLM-R's vocabulary has it in two forms, and SentencePiece's loads five times faster."""
+    """A model with XLM-R's vocabulary has it in two forms, and SentencePiece's loads faster."""
     if (pieces := folder / "sentencepiece.bpe.model").exists():
         from sentencepiece import SentencePieceProcessor
 
         model = SentencePieceProcessor(model_file=str(pieces))
         if model.vocab_size() == _XLMR_PIECES:  # its ids are one higher, after <s>, <pad>, </s> and <unk>
             return lambda text: [0, *(n + 1 if n else 3 for n in model.encode(text)[: LONGEST_INPUT - 2]), 2]
-    from tokenizers import Tokenizer, Truncation
+    from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=LONGEST_INPUT)
-    compiled = tokenizer.compile()
-    return lambda text: list(compiled.encode(text).ids)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(LONGEST_INPUT)
+    return lambda text: list(tokenizer.encode(text).ids)
 
 
 class Encoder:
