@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from clir.errors import ClirError
 from clir.selection import paper
 from clir.selection.checks import rejections
-from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example
+from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example, rank_of
 from clir.selection.evidence import Resources, observe, word_translations
 from clir.selection.explain import learned_verdict
 from clir.selection.model import Model, ballot, cascade_order, credible, outlook_features, predict
@@ -67,12 +67,13 @@ class Selector:
         for at, scores in zip(places, verdict.scores, strict=True):
             checked[at] = replace(checked[at], scores=scores)
         outlook = outlook_features(voters, verdict.winner, [scores.get("score", 0) for scores in verdict.scores])
+        confidence = min(max(predict(model.confidence, outlook), 0.01), 0.99)
         return Choice(
             checked[places[verdict.winner]].candidate,
             checked,
             f"Chosen because {verdict.reason}.",
-            confidence=min(max(predict(model.confidence, outlook), 0.01), 0.99),
-            looks_poor=predict(model.gain, outlook) > model.worthwhile_gain,
+            confidence,
+            looks_poor=rank_of(confidence) == "D" or predict(model.gain, outlook) > model.worthwhile_gain,
         )
 
     def _resources(self, pair: Pair, with_encoder: bool) -> Resources:
