@@ -21,8 +21,11 @@ def read(paths: Sequence[Path], pair: Pair, report: Callable[[str], None] = lamb
         if len(group) == 2:
             yield from line_aligned(group[0], group[1], [path.name for path in group])
         else:
-            name = group[0].name
-            yield from exchange.pairs(group[0], name, pair, lambda message, name=name: report(f"{name}: {message}"))  # type: ignore[misc]
+            yield from _bilingual(group[0], pair, report)
+
+
+def _bilingual(path: Path, pair: Pair, report: Callable[[str], None]) -> Iterator[Texts]:
+    return exchange.pairs(path, path.name, pair, lambda message: report(f"{path.name}: {message}"))
 
 
 def grouped(paths: Sequence[Path], pair: Pair) -> list[list[Path]]:
@@ -59,13 +62,11 @@ def _has_columns(path: Path) -> bool:
 def line_aligned(source: files.Source, target: files.Source, names: Sequence[str]) -> Iterator[Texts]:
     """Blank lines at the end do not count. Any other difference in length means that lines have shifted."""
     lengths = [0, 0]
-    shorter = False
     with files.open_text(source) as sources, files.open_text(target) as targets:
         for number, lines in enumerate(zip_longest(sources, targets), 1):
             first, second = texts = [(line or "").strip() for line in lines]
             lengths = [number if text else length for text, length in zip(texts, lengths, strict=True)]
             if first or second:
-                shorter = shorter or None in lines
                 yield first, second
-    if shorter:
+    if lengths[0] != lengths[1]:
         raise ClirError(f"{names[0]} has {lengths[0]:,} lines and {names[1]} has {lengths[1]:,}: they must correspond")

@@ -120,7 +120,7 @@ def first_alike(keys: Array) -> Array:
     for n in range(len(keys)):
         slot = np.int64(((keys[n] * _MULTIPLIER) >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
         while slots[slot] >= 0 and keys[slots[slot]] != keys[n]:
-            slot = slot + 1 if slot + 1 < len(slots) else 0
+            slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
         if slots[slot] < 0:
             slots[slot] = n
         firsts[n] = slots[slot]

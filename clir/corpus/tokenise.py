@@ -29,7 +29,8 @@ _SIGN = r"(?P<sign>\.\.\.|\S)"
 _TOKEN = regex.compile(rf"(?i)\w+?(?=n't\b)|n't\b|(?<=\w)'(?:s|re|ve|ll|d|m)\b|{_WORD}|{_SIGN}")
 _ELIDING_TOKEN = regex.compile(rf"\pL+'(?=\w)|{_WORD}|{_SIGN}")
 _IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\u3000-\u303f・]")
-_LETTER = regex.compile(r"^\W*\K\p{Ll}(?!\w*\p{Lu})")
+_LETTER = regex.compile(r"^\W*\K\p{Ll}(?!\w*(?:[\p{Lu}_]|\.\w))")
+"""A first letter, unless it opens a name such as iPhone or os.path."""
 
 
 @functools.lru_cache(maxsize=200_000)
@@ -89,6 +90,7 @@ def match_case(translation: str, source: str) -> str:
     """Open with a capital if the source does or, in a script without case, if the source is a whole sentence."""
     first = next(filter(str.isalpha, source), "")
     sentence = source.rstrip().endswith(tuple("。．.？?！!」؟।"))
-    if first.isupper() or (sentence and (not first.islower() or _IDEOGRAPHIC.search(source))):
-        return _LETTER.sub(lambda letter: letter[0].title(), translation, count=1)
+    opens = first.isupper() or (sentence and (not first.islower() or _IDEOGRAPHIC.search(source)))
+    if opens and not _IDEOGRAPHIC.search(translation):
+        return str(_LETTER.sub(lambda letter: letter[0].title(), translation, count=1))
     return translation

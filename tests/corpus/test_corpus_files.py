@@ -52,7 +52,7 @@ def test_every_format_gives_the_same_pair(tmp_path, files):
 
 
 def test_files_of_unequal_length_are_refused_whole(app, tmp_path):
-    paths = write(tmp_path, {"a.ja": "猫\n犬\n鳥\n", "a.en": "cat\nbird\n"})
+    paths = write(tmp_path, {"a.ja": "猫\n犬\n鳥\n", "a.en": "cat\nbird\n\n"})
     with pytest.raises(ClirError, match=r"a\.ja has 3 lines and a\.en has 2"):
         store.add(app.db, JA_EN, "a", formats.read(paths, JA_EN))
     with pytest.raises(ClirError, match="one column"):

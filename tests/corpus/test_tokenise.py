@@ -46,6 +46,8 @@ def test_any_text_gives_tokens_without_spaces(text, lang):
         ("the cat", "le chat", "the cat"),
         ('"a cat."', "猫です。", '"A cat."'),
         ("cat", "猫", "cat"),
+        ("os.path is a module.", "os.pathはモジュールです。", "os.path is a module."),
+        ("pipを使う。", "Use pip.", "pipを使う。"),
         ("iPhone sales", "Ventes d'iPhone", "iPhone sales"),
     ],
 )

@@ -132,6 +132,14 @@ def test_training_that_is_interrupted_leaves_the_old_models(app):
     assert Clir(app.settings.home).models.trained() == before
 
 
+@pytest.mark.parametrize("length", [1, 40])
+def test_one_pair_is_enough_to_train_on(app, length):
+    source, target = (" ".join(f"{word}{n}" for n in range(length)) for word in ("mot", "word"))
+    store.add(app.db, FR_EN, "one", [(source, target)])
+    training.train(app, FR_EN, OURS)
+    assert all(reply.text for engine in (Statistical, Processed) for reply in engine(app).translate([source], FR_EN))
+
+
 def test_training_names_what_is_missing(app):
     with pytest.raises(ClirError, match="no corpus"):
         training.train(app, FR_EN)

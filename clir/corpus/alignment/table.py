@@ -48,7 +48,8 @@ def uniform(source: Side, target: Side) -> Table:
     cell_starts = offsets(source.lengths * target.lengths)
     cells, row_targets = np.empty(cell_starts[-1], np.int32), np.empty(cell_starts[-1], np.int32)
     row_starts = _number_cells(
-        *texts,
+        texts[0],
+        texts[1],
         np.argsort(source.words, kind="stable"),
         np.repeat(np.arange(len(source.lengths), dtype=np.int32), source.lengths),
         cell_starts,

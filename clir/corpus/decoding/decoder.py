@@ -120,7 +120,7 @@ class Decoder:
         words[filled], forms[filled] = self.target.vocabulary.numbers(map(str.lower, foreign)), ~np.arange(len(foreign))
         features = np.zeros((len(guesses), f.LANGUAGE), np.float32)
         features[:, f.UNKNOWN] = 1
-        alone = score_alone(self.language_model, words.ravel(), np.arange(0, words.size, width, np.int32), lengths)
+        alone = score_alone(self.language_model, words.ravel(), width * np.arange(len(words), dtype="i4"), lengths)
         orientations = np.tile(np.log([0.7, 0.1, 0.1, 0.1], dtype=np.float32), (len(guesses), 2))
         return words, forms, lengths, features, alone, orientations
 

@@ -30,7 +30,7 @@ class PhraseTable(NamedTuple):
     """Each one's entries, best first."""
     target: Array
     length: Array
-    count: Array
+    count: Array  # type: ignore[assignment]
     scores: Array
     """Both phrase probabilities, both lexical weights, and the language model's score without context."""
     orientations: Array
