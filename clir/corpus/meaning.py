@@ -6,9 +6,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+SLIGHT = frozenset(
+    """は が を の ね よ わ さ ぞ です だ ます まし でし だっ ある する し お ご a an the le la les l' un une des
+    der die das den dem ein eine einen einem einer""".split()  # noqa: SIM905
+)
+"""Articles, and marks of case and politeness: a sentence says much the same with or without them."""
+
+# A bar joins words that may stand for each other.
 _NEGATIONS = {
-    "en": "not|n't|cannot no never nor|neither nothing nobody none nowhere without hardly|scarcely|barely|seldom|rarely",
-    "ja": "ない|なかっ|なく|無い|無かっ|無く|ませ|ず|ぬ|ん|ねえ なけれ|なきゃ|なくちゃ|ざる|ねば まい|な なし|無し 非|不|未|無",
+    "en": """not|n't|cannot no never nor|neither nothing nobody none nowhere without
+        hardly|scarcely|barely|seldom|rarely""",
+    "ja": """ない|なかっ|なく|無い|無かっ|無く|ませ|ず|ぬ|ん|ねえ なけれ|なきゃ|なくちゃ|ざる|ねば
+        まい|な なし|無し 非|不|未|無""",
     "fr": "pas|point ne|n' non jamais rien personne aucun|aucune ni sans guère plus",
     "de": "nicht kein|keine|keinen|keinem|keiner|keines nein nie|niemals nichts niemand weder ohne kaum",
 }
@@ -16,21 +25,22 @@ _AMBIGUOUS = frozenset({"ん", "な", "ねえ", "plus", "point", "personne"})
 _PERSONS = {
     "en": """i|me|my|mine|myself|am|'m you|your|yours|yourself|yourselves he|him|his|himself she|her|hers|herself
         we|us|our|ours|ourselves they|them|their|theirs|themselves it|its|itself""",
-    "ja": """私|わたし|わたくし|僕|ぼく|俺|おれ|あたし あなた|貴方|君|きみ|お前|おまえ|あんた 彼 彼女 我々|われわれ 彼ら|かれら
-        たち|達|ら 自分""",
+    "ja": """私|わたし|わたくし|僕|ぼく|俺|おれ|あたし あなた|貴方|君|きみ|お前|おまえ|あんた 彼 彼女
+        我々|われわれ 彼ら|かれら たち|達|ら 自分""",
     "fr": """je|j'|me|m'|moi|mon|ma|mes tu|te|t'|toi|ton|ta|tes vous|votre|vos il|lui elle nous|notre|nos on ils|eux
         elles leur|leurs son|sa|ses""",
-    "de": """ich|mich|mir du|dich|dir er|ihn|ihm sie ihr ihnen wir|uns euch es man mein|meine|meinen|meinem|meiner|meines
-        dein|deine|deinen|deinem|deiner|deines seine|seinen|seinem|seiner|seines ihre|ihren|ihrem|ihrer|ihres
+    "de": """ich|mich|mir du|dich|dir er|ihn|ihm sie ihr ihnen wir|uns euch es man
+        mein|meine|meinen|meinem|meiner|meines dein|deine|deinen|deinem|deiner|deines
+        seine|seinen|seinem|seiner|seines ihre|ihren|ihrem|ihrer|ihres
         unser|unsere|unseren|unserem|unserer euer|eure|euren|eurem|eurer""",
 }
 _NUMERALS = {
-    "en": """zero one two three four five six seven eight nine ten eleven twelve (?:thir|four|fif|six|seven|eigh|nine)teen
-        (?:twen|thir|for|fif|six|seven|eigh|nine)ty hundreds? thousands? [mb]illions? dozens? half once twice first
-        second third (?:four|fif|six|seven|eigh|nin|ten)th""",
+    "en": """zero one two three four five six seven eight nine ten eleven twelve half once twice dozens? hundreds?
+        (?:thir|four|fif|six|seven|eigh|nine)teen (?:twen|thir|for|fif|six|seven|eigh|nine)ty thousands? [mb]illions?
+        first second third (?:four|fif|six|seven|eigh|nin|ten)th""",
     "ja": r"\w*[〇一二三四五六七八九十百千万億半]\w* ひと[つり] ふた[つり]",
-    "fr": """zéro une? deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize vingts? trente
-        (?:quar|cinqu|soix)ante cents? mille milli(?:on|ard)s? demie? premi(?:er|ère) seconde? \\w+ième""",
+    "fr": r"""zéro une? deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize vingts?
+        trente (?:quar|cinqu|soix)ante cents? mille milli(?:on|ard)s? demie? premi(?:er|ère) seconde? \w+ième""",
     "de": r"""null ein(?:s|e[mnrs]?)? (?:zwei|drei|vier|fünf|sech|sieb|acht|neun|zehn|elf|zwölf|zwanzig|einund)\w*
         \w*(?:hundert|tausend|million|milliard)\w* halbe?[mnrs]? (?:erst|dritt)e[mnrs]?""",
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate
 from clir.engines.statistical import unknown_word
+from clir.lexicon.mixed import Lexicon
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class Example:
         patterns, lender = models.open(pair, "pattern", Patterns), models.open(pair, "statistical", decoder)
         if not (trained and norms and patterns and lender):
             return None
+        if not trained.is_aligned:
+            lexicon = Lexicon([source for source in lexicon.sources if source is not models])
         approvals = self._approvals.get(pair)
         if approvals is None or approvals.trained is not trained:
             approvals = self._approvals[pair] = Approvals(self._app.db, trained, norms)

@@ -12,6 +12,6 @@ Paraphrased = Annotated[
 
 class CorpusSettings(BaseModel):
     normalise_paraphrases: Paraphrased = ()
-    """Languages, of `de`, `en`, `fr` and `ja`, whose side of a corpus `clir train` rewrites with the usual paraphrases."""
+    """Any of `de`, `en`, `fr` and `ja`: `clir train` rewrites that side of a corpus with its usual paraphrases."""
     statistical_chunks: bool = False
     """Whether `clir train` offers the statistical engine the equivalent phrases of `pattern` as chunks."""

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clir.corpus import meaning
-from clir.corpus.tags import CONTENT, PUNCTUATION
+from clir.corpus.tags import AUXILIARY, CONTENT, PUNCTUATION
 
 Link = tuple[int, int]
 Fill = Callable[[list[str], Sequence[str], Sequence[str]], list[str]]
@@ -23,8 +23,9 @@ class Sentence(NamedTuple):
     tokens: list[str]
     tags: bytes
 
-    def carries_meaning(self, span: range) -> bool:
-        return any(self.tags[at] in CONTENT for at in span)
+    def telling(self, span: range) -> list[int]:
+        """The places of the words that a translation has to account for."""
+        return [at for at in span if self.tags[at] != PUNCTUATION and self.tokens[at].lower() not in meaning.SLIGHT]
 
 
 class Match(NamedTuple):
@@ -67,13 +68,12 @@ def counterpart(old: range, match: Match) -> range | None:
 
 
 def _variable(sentence: Sentence, match: Match, new: range, old: range, taken: set[int]) -> Variable | None:
-    common, linked = {i for i, _ in match.common} - taken, {source for source, _ in match.links}
+    common = {i for i, _ in match.common} - taken
     for left, right in _WIDENINGS:
         wider = range(new.start - left, new.stop + right)
         if common.issuperset(set(wider).difference(new)):
             slot = counterpart(range(old.start - left, old.stop + right), match)
-            # If nothing that changed has a link, its translation may lie anywhere, and would stay.
-            if slot and (linked.intersection(old) or not match.source.carries_meaning(old)):
+            if slot:
                 return Variable(wider, slot)
     return None
 
@@ -85,9 +85,12 @@ def pattern(sentence: Sentence, match: Match, lang: str) -> list[Variable] | Non
     if len({len(meaning.negations([*map(str.lower, each.tokens)], lang)) for each in (sentence, match.source)}) > 1:
         return None
     for new, old in differences(len(sentence.tokens), match):
-        minor = not (sentence.carries_meaning(new) or match.source.carries_meaning(old))
-        if minor and linked.isdisjoint(old) and PUNCTUATION not in sentence.tags[new.start : new.stop]:
-            continue
+        minor = not (sentence.telling(new) or match.source.telling(old))
+        if linked.isdisjoint(old):
+            if any(match.source.tags[at] != AUXILIARY for at in match.source.telling(old)):
+                return None  # its translation may lie anywhere, and would stay
+            if minor and PUNCTUATION not in sentence.tags[new.start : new.stop]:
+                continue
         if variable := _variable(sentence, match, new, old, taken):
             variables.append(variable)
             taken.update(variable.new)
@@ -120,7 +123,7 @@ def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill
     for new, slot in variables:
         made += match.target[done : slot.start]
         filler = fill(sentence.tokens[new.start : new.stop], made, match.target[slot.stop :]) if new else []
-        if not filler and sentence.carries_meaning(new):
+        if not filler and sentence.telling(new):
             return None
         if filler and not filler[-1].isalnum() and filler[-1:] == match.target[slot.stop : slot.stop + 1]:
             filler.pop()
@@ -131,7 +134,7 @@ def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill
 
 
 def adapt(sentence: Sentence, matches: Sequence[Match], lang: str, fill: Fill) -> Adaptation | None:
-    """Among the nearest examples that can be adapted, a reviewer's wins, and else the pattern that most of them share."""
+    """Among the nearest examples that can be adapted, a reviewer's wins, or else the pattern that most share."""
     usable = [(match, found) for match in matches if (found := pattern(sentence, match, lang)) is not None]
     least = min((match.distance for match, _ in usable), default=0)
     usable = [each for each in usable if each[0].distance <= least + _AS_NEAR * bool(least)]

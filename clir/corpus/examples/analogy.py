@@ -18,9 +18,6 @@ from clir.corpus.tags import PUNCTUATION
 from clir.lexicon.base import Source
 from clir.text.languages import UNSPACED, Pair
 
-FEWEST_TO_ALIGN = 500
-"""Sentence pairs. With fewer, the lexicon knows more about the words than the alignment does."""
-
 
 class Answer(NamedTuple):
     tokens: list[str]
@@ -40,10 +37,6 @@ class Analogy:
     @property
     def _pair(self) -> Pair:
         return self.examples.bitext.pair
-
-    @property
-    def _is_aligned(self) -> bool:
-        return self.examples.bitext.size >= FEWEST_TO_ALIGN
 
     def translate(self, tokens: list[str]) -> Answer | None:
         """A sentence that has no near example is translated if each of its clauses has one."""
@@ -89,7 +82,7 @@ class Analogy:
             if (approval := int(self.examples.approvals[n])) and approval not in self.approved.digests:
                 continue
             source, target = self._sentence(bitext.source.tokens(n)), self.examples.target(n)
-            links = bitext.alignment(n) if self._is_aligned else self._links(source, target)
+            links = bitext.alignment(n) if self.examples.is_aligned else self._links(source, target)
             yield Match(source, target, links, common, distance, bool(approval))
 
     def _newly_approved(self, tokens: list[str]) -> Iterator[Match]:
@@ -103,12 +96,14 @@ class Analogy:
         return dictionary.links(source, target, self.lexicon, self._pair)
 
     def _fill(self, tokens: list[str], before: Sequence[str], after: Sequence[str]) -> list[str]:
-        if self._is_aligned:
+        if all(map(str.isdecimal, tokens)):
+            return tokens
+        if self.examples.is_aligned:
             return self.patterns.translate(tokens, self.decoder, self.fallback, before, after)
         sentence = self._sentence(tokens)
         ending = [_pause(tokens[-1], self._pair.target)] if sentence.tags[-1] == PUNCTUATION else []
         made = dictionary.translate(sentence, self.lexicon, self._pair)
-        return made + ending if made or not sentence.carries_meaning(range(len(tokens))) else []
+        return made + ending if made or not sentence.telling(range(len(tokens))) else []
 
 
 def _stop(lang: str) -> str:

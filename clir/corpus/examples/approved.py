@@ -6,15 +6,17 @@ import math
 import time
 from typing import NamedTuple
 
+import sqlalchemy as sa
+
 from clir.corpus import store, tokenise
 from clir.corpus.bitext import Side
-from clir.corpus.examples.base import Examples, Finder
+from clir.corpus.examples.base import Examples, Finder, digest
 from clir.corpus.learning import LONGEST_SENTENCE
 from clir.corpus.models import undirected
 from clir.corpus.paraphrases import Paraphrases
 from clir.corpus.store import Texts
-from clir.store import state
 from clir.store.database import Database
+from clir.store.tables.reviews import reviews
 from clir.text.languages import Pair
 
 _RECHECK_SECONDS = 10
@@ -37,16 +39,16 @@ class Approvals:
         self._db, self._paraphrases = db, paraphrases
         self._trained_on = set(trained.approvals[trained.approvals != 0].tolist())
         self._tokens: dict[Texts, list[str]] = {}
-        self._revision, self._checked = "", -math.inf
+        self._revision, self._checked = 0, -math.inf
         self._current = self._index({})
 
     def current(self) -> Approved:
         with self._db.read() as connection:
-            revision = state.get(connection, "reviews")
+            revision = connection.scalar(sa.select(sa.func.max(reviews.c.id))) or 0
         if revision != self._revision or time.monotonic() - self._checked > _RECHECK_SECONDS:
             pair = self.trained.bitext.pair
             rows = list(store.read(self._db, undirected(pair), store.REVIEWED))
-            turned = {store.digest(row): row if pair == undirected(pair) else row[::-1] for row in reversed(rows)}
+            turned = {digest(row): row if pair == undirected(pair) else row[::-1] for row in reversed(rows)}
             if turned.keys() != self._current.digests:
                 self._current = self._index(turned)
             self._revision, self._checked = revision, time.monotonic()
@@ -56,8 +58,8 @@ class Approvals:
         pair: Pair = self.trained.bitext.pair
         tokens = self._tokens = {
             texts: self._tokens.get(texts) or self._paraphrases.normalise(tokenise.split(texts[0], pair.source))
-            for digest, texts in approved.items()
-            if digest not in self._trained_on
+            for key, texts in approved.items()
+            if key not in self._trained_on
         }
         usable = [texts for texts in tokens if 0 < len(tokens[texts]) <= LONGEST_SENTENCE]
         side = Side.of(map(tokens.__getitem__, usable))

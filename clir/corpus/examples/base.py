@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from clir.corpus import store
 from clir.corpus.arrays import Array, Arrays, nest, under
 from clir.corpus.bitext import Bitext, Side
 from clir.corpus.examples import retrieval, thesaurus
 from clir.corpus.examples.adaptation import capitalised
 from clir.corpus.examples.retrieval import Index, Query
 from clir.corpus.examples.thesaurus import Thesaurus
+from clir.corpus.store import Texts
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 NEAR = 1 / 3
 """The greatest distance at which an example is used."""
 MOST_EXAMPLES = 20
+FEWEST_TO_ALIGN = 500
+"""Sentence pairs. With fewer, a dictionary knows more about the words than anything learnt from them."""
 
 _SHARED_WITH_SIDE = ("words", "starts")
 
@@ -62,9 +65,17 @@ class Examples(NamedTuple):
     approvals: Array
     """The digest of each pair that came from a review, which may be undone; 0 for the others."""
 
+    @property
+    def is_aligned(self) -> bool:
+        return self.bitext.size >= FEWEST_TO_ALIGN
+
     def target(self, example: int) -> list[str]:
         first, *rest = self.bitext.target.tokens(example)
         return [capitalised(first) if self.capitals[example] else first, *rest]
+
+
+def digest(texts: Texts) -> int:
+    return int.from_bytes(hashlib.blake2b("\t".join(texts).encode(), digest_size=8).digest(), signed=True)
 
 
 def learn(run: Run) -> Arrays:
@@ -72,7 +83,7 @@ def learn(run: Run) -> Arrays:
     arrays = run.bitext.arrays() | run.paraphrase_arrays()
     texts = [run.texts[n] for n in run.kept.tolist()]
     arrays["approvals"] = np.array(
-        [store.digest(both) if both in run.options.reviewed else 0 for both in texts], np.int64
+        [digest(both) if both in run.options.reviewed else 0 for both in texts], np.int64
     )
     for column, (lang, side) in enumerate(zip(run.pair, (run.bitext.source, run.bitext.target), strict=True)):
         classes = run.options.thesauri.get(lang) or thesaurus.cluster(side, run.tags[lang].of_word)

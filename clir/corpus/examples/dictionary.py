@@ -11,7 +11,7 @@ from clir.corpus.tags import CONTENT, PUNCTUATION
 from clir.lexicon.base import LONGEST_ENTRY, Source
 from clir.text import analysis
 from clir.text.frequency import frequencies
-from clir.text.languages import Pair
+from clir.text.languages import UNSPACED, Pair
 
 _AS_GOOD = 0.75
 
@@ -57,18 +57,24 @@ def translate(sentence: Sentence, lexicon: Source, pair: Pair) -> list[str]:
     made, start = list[str](), 0
     while start < len(sentence.tokens):
         token = sentence.tokens[start]
-        for span in _phrases(sentence, start):
+        for span in () if token[0].isdecimal() else _phrases(sentence, start):
             if entries := lexicon.lookup(_key(sentence.tokens[span.start : span.stop], pair.source), pair):
                 options = [each.text for each in entries if each.weight >= _AS_GOOD * entries[0].weight]
                 usual = max(options, key=lambda text: _familiarity(text, pair.target))
                 made, start = made + tokenise.split(usual, pair.target), span.stop
                 break
         else:
-            if sentence.tags[start] in CONTENT and not token.isascii():
-                return []
-            made += [token] * (sentence.tags[start] in CONTENT)
+            if sentence.telling(range(start, start + 1)):
+                if sentence.tags[start] not in CONTENT or not _is_name(token, pair):
+                    return []
+                made.append(token)
             start += 1
     return made
+
+
+def _is_name(token: str, pair: Pair) -> bool:
+    """Whether it can be copied, as a number or a product's name can."""
+    return token.isascii() and (pair.source in UNSPACED or not (token.isalpha() and token.islower()))
 
 
 def _familiarity(text: str, lang: str) -> float:

@@ -134,7 +134,7 @@ def _weighted_lists(index: Index, query: Query) -> dict[int, int]:
         levels = int((query.classes[i] != NO_CLASS).sum())
         for level in range(-1 if word < len(index.classes) else 0, levels):
             node = word if level < 0 else len(index.classes) + query.classes[i, level]
-            seen[node] = seen[node] + 1 if node in seen else 0  # noqa: SIM401
+            seen[node] = seen[node] + 1 if node in seen else 0
             key = node * _MOST_REPEATS + min(seen[node], _MOST_REPEATS - 1)
             if key + 1 < len(index.posting_starts):
                 weight = index.classes.shape[1] + 1 - levels if level < 0 else 1

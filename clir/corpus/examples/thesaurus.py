@@ -94,7 +94,8 @@ def read_folder(folder: Path, langs: Iterable[str]) -> dict[str, Thesaurus]:
         paths = sorted(path for path in folder.glob("*.*") if path.name.lower().startswith(f"{lang}."))
         if len(paths) > 1:
             raise ClirError(f"{folder} has both {paths[0].name} and {paths[1].name}: keep one thesaurus for a language")
-        found |= {lang: read(path, lang) for path in paths}
+        if paths:
+            found[lang] = read(paths[0], lang)
     return found
 
 

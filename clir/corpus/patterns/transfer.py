@@ -9,6 +9,7 @@ import numpy as np
 
 from clir.corpus import clauses, meaning
 from clir.corpus.arrays import Array, Arrays, nest, under
+from clir.corpus.decoding import features
 from clir.corpus.decoding.decoder import Decoder, Fallback
 from clir.corpus.patterns import chart, grammar
 from clir.corpus.patterns.equivalence import HEAD_LAST, equivalent_phrases, parse
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from clir.corpus.learning import Run
 
 _CONTEXT = 3
+_EACH_PATTERN = -0.1
+"""So that one pattern beats several that say as much between them."""
 
 
 def learn(run: Run) -> Arrays:
@@ -55,9 +58,8 @@ class Patterns:
             words, known = self._word_of_form, decoder.target.vocabulary
             if not all(np.array_equal(known.arrays[name], own) for name, own in self._vocabulary.arrays.items()):
                 words = known.numbers(self._vocabulary.strings())[words]  # it was trained again since, alone
-            model = chart.Model(
-                self.grammar, decoder.language_model, words, decoder.weights, self.pair.source in HEAD_LAST
-            )
+            weights = decoder.weights + _EACH_PATTERN * (np.arange(len(decoder.weights)) == features.PHRASES)
+            model = chart.Model(self.grammar, decoder.language_model, words, weights, self.pair.source in HEAD_LAST)
             latest = self._latest = decoder, model
         return latest[1]
 
