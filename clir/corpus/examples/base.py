@@ -82,9 +82,7 @@ def learn(run: Run) -> Arrays:
     run.progress("Indexing examples", 0, 2)
     arrays = run.bitext.arrays() | run.paraphrase_arrays()
     texts = [run.texts[n] for n in run.kept.tolist()]
-    arrays["approvals"] = np.array(
-        [digest(both) if both in run.options.reviewed else 0 for both in texts], np.int64
-    )
+    arrays["approvals"] = np.array([digest(both) if both in run.options.reviewed else 0 for both in texts], np.int64)
     for column, (lang, side) in enumerate(zip(run.pair, (run.bitext.source, run.bitext.target), strict=True)):
         classes = run.options.thesauri.get(lang) or thesaurus.cluster(side, run.tags[lang].of_word)
         index = Finder.of(side, classes).lists._asdict()

@@ -25,6 +25,8 @@ _IMPOSSIBLE = -1e9
 _MOST_GAINED = 1.0
 """What the language model is taken to add, at most, when phrases meet."""
 _GLUE = -0.5
+_WORDLESS = -0.7
+"""For a pattern of two variables and no word, which matches nearly anywhere."""
 _DROPPED = -1.5
 _GUESSED = -2.0
 
@@ -123,11 +125,11 @@ def _apply(
 
 
 @_inner_loop
-def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, right: Array) -> None:
+def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, right: Array, prior: float) -> None:
     grammar, weights = model.grammar, model.weights
     for entry in range(grammar.starts[key], grammar.starts[key + 1]):
         target = grammar.targets[grammar.target_starts[entry] : grammar.target_starts[entry + 1]]
-        score = weights[f.PHRASES] + weights[f.RARITY] / grammar.counts[entry]
+        score = prior + weights[f.PHRASES] + weights[f.RARITY] / grammar.counts[entry]
         for feature in range(f.RARITY):
             score -= weights[feature] * grammar.scores[entry, feature] / f.STEPS_PER_NAT
         for symbol in target:
@@ -156,10 +158,11 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
                         symbol = clause.words[reached]
                     else:
                         continue
+                    wordless = as_variable and left == start * _LONGEST_SPAN + reached - start - 1
                     found = find(keys, extend(key, symbol))
                     if found >= 0:
                         begun.append((keys[found], end, left, right))
-                        _transfer(model, clause, chart[here], found, chart[left], chart[right])
+                        _transfer(model, clause, chart[here], found, chart[left], chart[right], _WORDLESS * wordless)
             if end == start + 1:
                 guess = np.full(1, len(model.word_of_form) + start, np.int32)
                 if clause.droppable[start]:
