@@ -18,6 +18,7 @@ from more_itertools import constrained_batches
 
 from clir.errors import ClirError
 from clir.search import generations, word_lists
+from clir.search.records import index_name
 from clir.store import state
 from clir.store.tables import whole_schema
 
@@ -138,6 +139,7 @@ def _forget_index(connection: sa.Connection) -> None:
         state.put(connection, name, "")
     for name in (generations.CURRENT, word_lists.REMOVED, "words", "vocabulary"):
         state.revise(connection, name)
+    state.put(connection, generations.WRITTEN, index_name(state.get(connection, generations.CURRENT), "unbuilt"))
 
 
 def restore_settings(app: Clir, file: Path) -> Path | None:

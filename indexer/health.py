@@ -73,7 +73,9 @@ def _index(app: Clir) -> Findings:
     names = [index_name(shared.get(generations.CURRENT, ""), lang) for lang in counts]
     indexed = sum(reply.count for reply in app.index.search([Request(name, Bool(), count=True) for name in names]))
     expected = sum(one.documents for one in counts.values())
-    if pending:
+    if generations.missing(app, shared):
+        yield "fail", generations.MISSING
+    elif pending:
         yield "warn", f"{pending:,} batches of changes are on their way: `clir worker` applies them"
     elif indexed != expected:
         yield "fail", f"it has {indexed:,} of {expected:,} documents: run `clir reindex`"

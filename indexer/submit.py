@@ -49,7 +49,7 @@ def open_paths(
     if prune and STDIN in places:
         raise ClirError("--prune needs files, folders or an index: standard input does not say what has gone")
     stored = {"paths": places, "read": dataclasses.asdict(options), "replace": replace, "prune": places * prune}
-    description = ", ".join(places[:3]).replace(STDIN, "standard input", places == [STDIN])
+    description = ", ".join("standard input" if place == STDIN else place for place in places[:3])
     return _open(app, description + f" and {len(places) - 3:,} more" * (len(places) > 3), collection, until, stored)
 
 

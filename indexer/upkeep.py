@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
@@ -12,6 +13,7 @@ from clir.documents import summaries
 from clir.documents.collections import scan
 from clir.documents.searchable import OLD_ANALYSIS, SIGNATURE
 from clir.documents.stages import MARKS, Due
+from clir.errors import UnavailableError
 from clir.review import missed
 from clir.search import generations, updates
 from clir.store import state
@@ -43,31 +45,34 @@ def keep_up(app: Clir) -> None:
             shared = state.get_all(connection)
             open_kinds = set(connection.scalars(sa.select(_j.kind).where(_j.state == "open")))
             last_job = connection.scalar(sa.select(sa.func.max(_j.ended)).where(_j.kind != CATCH_UP))
+            recently = (_j.kind == "reindex") & (_j.ended > time.time() - _HOUR)
+            last_rebuild_failed = connection.scalar(sa.exists().where(recently, _j.state != "done").select())
             # Documents that the library added without a job.
             newest = None if open_kinds else connection.scalar(sa.select(sa.func.max(documents.c.id)))
+        if "reindex" not in open_kinds and not last_rebuild_failed and _needs_rebuild(app):
+            submit_step(app, "reindex", "rebuilding the index")
         hour = str(int(time.time() // _HOUR))
         if shared.get("expired") != hour:
             _expire(app)
             _remember(app, "expired", hour)
         signatures = [summaries.signature(app, lang) for lang in models.languages(app)]
         encoder = app.encoder and app.encoder.signature
-        circumstances = f"{hour} {last_job} {newest} {SIGNATURE} {encoder} {generations.facets(app)} {signatures}"
+        circumstances = f"{hour} {last_job} {newest} {SIGNATURE} {encoder} {signatures}"
         if CATCH_UP not in open_kinds and shared.get("caught up") != circumstances:
-            if "reindex" not in open_kinds and _needs_rebuild(app, shared):
-                submit_step(app, "reindex", "rebuilding the index")
             catch_up(app)
             _remember(app, "caught up", circumstances)
         if shared.get(generations.ANALYSIS) != SIGNATURE and not _has_old_analysis(app):
             _remember(app, generations.ANALYSIS, SIGNATURE)
-        updates.apply_pending(app)
+        with suppress(UnavailableError):  # the changes wait, and `clir doctor` says why
+            updates.apply_pending(app)
 
 
 def renew_index(app: Clir) -> int | None:
-    """A job for what cannot wait for a worker that stays: a new analysis, and new facets."""
+    """A job for what cannot wait for a worker that stays: a new analysis, new facets or a lost index."""
     with app.db.read() as connection:
         shared = state.get_all(connection)
     reanalyse = shared.get(generations.ANALYSIS) != SIGNATURE and _has_old_analysis(app)
-    if reanalyse or _needs_rebuild(app, shared):
+    if reanalyse or _needs_rebuild(app):
         return submit_step(app, "reindex", "rebuilding the index")
     if shared.get(generations.ANALYSIS) != SIGNATURE:
         _remember(app, generations.ANALYSIS, SIGNATURE)
@@ -84,10 +89,14 @@ def _remember(app: Clir, name: str, value: str) -> None:
         state.put(connection, name, value)
 
 
-def _needs_rebuild(app: Clir, shared: dict[str, str]) -> bool:
-    """The facets have changed, or a rebuild died."""
-    with app.db.lock("rebuild", wait=False) as idle:
-        return idle and (generations.needs_rebuild(app, shared) or bool(shared.get(generations.NEXT)))
+def _needs_rebuild(app: Clir) -> bool:
+    """The facets have changed, the index has gone, or a rebuild died. An index that is out of reach may be sound."""
+    with suppress(UnavailableError), app.db.lock("rebuild", wait=False) as idle:
+        if idle:
+            with app.db.read() as connection:
+                shared = state.get_all(connection)
+            return bool(shared.get(generations.NEXT)) or generations.needs_rebuild(app, shared)
+    return False
 
 
 def catch_up(app: Clir) -> int | None:

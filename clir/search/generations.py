@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 from filelock import FileLock
 
 from clir.errors import UnavailableError
+from clir.search.records import index_name
 from clir.store import state
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 CURRENT = "index"
 NEXT = "next index"
 """The generation that a rebuild is filling."""
+WRITTEN = "indexes written"
+"""Their names, so that an index that has gone is not taken for one that was never needed."""
+MISSING = "the search index is missing: run `clir reindex` to rebuild it"
 PLACE = "index place"
 FACETS = "index facets"
 ANALYSIS = "analysis"
@@ -50,10 +54,31 @@ def check_place(app: Clir, shared: Mapping[str, str]) -> None:
         )
 
 
+def record_written(connection: sa.Connection, names: Iterable[str]) -> None:
+    """The caller holds the lock on the index. Generations that are out of use are forgotten."""
+    shared = state.get_all(connection)
+    in_use = tuple(index_name(generation, "") for generation in being_written(shared))
+    written = " ".join(sorted(name for name in {*names, *shared.get(WRITTEN, "").split()} if name.startswith(in_use)))
+    if written != shared.get(WRITTEN):
+        state.put(connection, WRITTEN, written)
+
+
+def being_written(shared: Mapping[str, str]) -> list[str]:
+    return [shared.get(CURRENT, ""), *filter(None, [shared.get(NEXT)])]
+
+
+def missing(app: Clir, shared: Mapping[str, str]) -> bool:
+    """Whether a part of the index in use has gone. Writing to it would bring it back with only the new documents."""
+    current = index_name(shared.get(CURRENT, ""), "")
+    expected = {name for name in shared.get(WRITTEN, "").split() if name.startswith(current)}
+    return bool(expected) and not expected <= set(app.index.indexes())
+
+
 def record_layout(app: Clir, connection: sa.Connection) -> None:
     state.put(connection, PLACE, place(app))
     state.put(connection, FACETS, facets(app))
 
 
 def needs_rebuild(app: Clir, shared: Mapping[str, str]) -> bool:
-    return shared.get(FACETS, facets(app)) != facets(app)
+    check_place(app, shared)
+    return shared.get(FACETS, facets(app)) != facets(app) or missing(app, shared)

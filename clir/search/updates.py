@@ -63,10 +63,12 @@ def _apply(app: Clir, wanted: sa.ColumnElement[bool], wait: bool) -> None:
             with app.db.read() as connection:
                 shared = state.get_all(connection)
             generations.check_place(app, shared)
-            targets = [shared.get(generations.CURRENT, ""), *filter(None, [shared.get(generations.NEXT)])]
+            if generations.missing(app, shared):
+                raise UnavailableError(generations.MISSING)
+            targets = generations.being_written(shared)
             taken: list[int] = []
             rows = _rows_of_one_commit(app, wanted, taken)
-            app.index.apply(change for row in rows for change in _changes(app, targets, row.documents, row.languages))
+            _write(app, (change for row in rows for change in _changes(app, targets, row.documents, row.languages)))
             with app.db.write() as connection:
                 connection.execute(index_changes.delete().where(_c.id.in_(taken)))
                 if generations.FACETS not in shared:
@@ -95,7 +97,21 @@ def _rows_of_one_commit(
 
 def fill(app: Clir, generation: str, ids: Sequence[int]) -> None:
     """Write these documents to a generation that is being built. The caller holds the lock."""
-    app.index.apply(change for some in batched(ids, _BATCH) for change in _changes(app, [generation], some, ()))
+    _write(app, (change for some in batched(ids, _BATCH) for change in _changes(app, [generation], some, ())))
+
+
+def _write(app: Clir, changes: Iterable[Change]) -> None:
+    written: set[str] = set()
+
+    def noted() -> Iterator[Change]:
+        for change in changes:
+            if change.add:
+                written.add(change.index)
+            yield change
+
+    app.index.apply(noted())
+    with app.db.write() as connection:
+        generations.record_written(connection, written)
 
 
 def _changes(app: Clir, targets: Sequence[str], ids: Sequence[int], old: Collection[str]) -> Iterator[Change]:

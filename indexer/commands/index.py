@@ -60,13 +60,12 @@ def index_paths(
 
     results = sources.read(paths, options)
     app = deployment.join(app)
+    if not detach:
+        _renew_outdated(app)
     job_id = submit.open_paths(app, paths, options, collection, until, replace, prune)
     with Follower(app, job_id, detach) as follower:
         submit.read_into(app, job_id, results, follower.glance)
-        job = follower.wait()
-    if job.state == "done":
-        _renew_outdated(app)
-    return job
+        return follower.wait()
 
 
 def _renew_outdated(app: Clir) -> None:
@@ -75,6 +74,6 @@ def _renew_outdated(app: Clir) -> None:
     from indexer.follow import Follower
 
     if job_id := upkeep.renew_index(app):
-        say("The analysis or the facets have changed, so the index is being brought up to date.")
+        say("The index is missing, or the analysis or the facets have changed, so it is being rebuilt first.")
         with Follower(app, job_id) as follower:
             follower.wait()

@@ -53,6 +53,20 @@ def test_reindex_mends_a_lost_index(app, home):
     assert found(app, "valve") == ["0", "1", "2"]
 
 
+@pytest.mark.parametrize("notice", [upkeep.keep_up, upkeep.renew_index])
+def test_a_write_does_not_hide_that_the_index_was_wiped(setup, home, notice):
+    app = Clir(home, reading_languages=["en"])
+    add(app, valves(2))
+    for name in app.index.indexes():
+        app.index.drop(name)
+    for attempt in (lambda: add(app, [Document("new", "a valve", lang="en")]), lambda: found(app, "valve")):
+        with pytest.raises(UnavailableError, match="clir reindex"):
+            attempt()
+    notice(app)
+    drain(app)
+    assert found(app, "valve") == ["0", "1", "new"]
+
+
 def test_a_worker_finishes_a_rebuild_that_died(app):
     add(app, valves(3))
     with pytest.raises(ZeroDivisionError):
