@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from clir.documents.collections import DEFAULT, ensure_collection
 from clir.documents.model import Document
+from clir.documents.options import ReadOptions
 from clir.documents.stages import STAGES, SUMMARIES
 from clir.errors import ClirError
 from clir.store import blobs
@@ -25,7 +26,6 @@ from indexer.jobs import READ, create
 from indexer.readers import sources
 from indexer.readers.file import STDIN, File, Problem
 from indexer.readers.formats import read_file
-from indexer.readers.options import ReadOptions
 
 if TYPE_CHECKING:
     from clir.app import Clir

@@ -7,10 +7,10 @@ from pathlib import Path
 import indexer
 from clir.app import Clir
 from clir.corpus import formats, store
+from clir.documents.options import ReadOptions
 from clir.text.languages import Pair
 from indexer import submit
 from indexer.commands.index import index_paths
-from indexer.readers.options import ReadOptions
 
 FOLDER = Path(indexer.__file__).parent / "sample"
 COLLECTION = "sample"

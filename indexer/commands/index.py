@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from clir.console import pass_app, say
+from clir.documents.options import ReadOptions, read_options
 from indexer.commands.jobs import detach_option
-from indexer.readers.options import ReadOptions, read_options
 
 if TYPE_CHECKING:
     from clir.app import Clir

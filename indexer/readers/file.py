@@ -8,12 +8,12 @@ from itertools import accumulate
 from pathlib import PurePath
 from typing import IO, Any, Self, TextIO
 
+from clir.documents.dates import iso_date
 from clir.documents.model import MAX_TEXT, MAX_TITLE, Document
+from clir.documents.options import ReadOptions
+from clir.documents.rows import clean, digest, metadata, within
 from clir.errors import ClirError
 from clir.files import UNDECODABLE, WRONG_ENCODING, open_text
-from indexer.readers.dates import iso_date
-from indexer.readers.options import ReadOptions
-from indexer.readers.rows import clean, digest, metadata, within
 
 STDIN = "-"
 MAX_NESTING = 8

@@ -9,11 +9,11 @@ from typing import Any, TextIO
 
 import orjson
 
+from clir.documents.columns import find_columns, named_columns
+from clir.documents.rows import document
 from clir.errors import ClirError
 from clir.files import MAX_LINE, UNDECODABLE, WRONG_ENCODING
-from indexer.readers.columns import find_columns, named_columns
 from indexer.readers.file import File, Problem, Results
-from indexer.readers.rows import document
 
 # For what orjson refuses but programs write: NaN, half of an emoji, a bare tab in a string.
 _LENIENT = json.JSONDecoder(parse_constant=lambda _: None, strict=False)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from clir.documents.options import ReadOptions
 from clir.errors import ClirError
 from clir.search.backends.client import Client, connect
 from indexer.readers.file import File, Problem, Results
 from indexer.readers.json import documents
-from indexer.readers.options import ReadOptions
 
 PAGE = 500
 _KEEP_ALIVE = "15m"  # the longest that indexing one page may take

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
+from clir.documents.options import ReadOptions
+from clir.documents.rows import under
 from clir.errors import ClirError, NotFoundError
 from clir.files import codec_name
 from clir.text.languages import language_code
 from indexer.readers.file import STDIN, File, Problem, Results
 from indexer.readers.formats import FORMATS, is_clutter, read_file
-from indexer.readers.options import ReadOptions
-from indexer.readers.rows import under
 
 __all__ = ["Problem", "ReadOptions", "read", "source_of"]
 

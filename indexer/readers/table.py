@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
+from clir.documents.columns import Columns, find_columns, missing_columns
+from clir.documents.options import ReadOptions
+from clir.documents.rows import document
 from clir.errors import ClirError
 from clir.files import UNDECODABLE, WRONG_ENCODING, Row
-from indexer.readers.columns import Columns, find_columns, missing_columns
 from indexer.readers.file import File, Problem, Results
-from indexer.readers.options import ReadOptions
-from indexer.readers.rows import document
 
 _HEADER_SEARCH = 30  # rows
 _MAX_TITLE_ROWS = 5  # above a header that is in any doubt

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clir.documents.model import MAX_TEXT, Document
+from clir.documents.options import ReadOptions
+from clir.documents.rows import document
 from clir.errors import ClirError
-from indexer.readers.options import ReadOptions
-from indexer.readers.rows import document
 
 
 def test_usual_names_are_found_in_any_case_and_the_rest_is_metadata():

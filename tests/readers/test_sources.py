@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from clir import files
+from clir.documents.options import read_options
 from clir.errors import ClirError
-from indexer.readers.options import read_options
 from indexer.readers.sources import Problem, ReadOptions, read, source_of
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
+from clir.documents.options import ReadOptions
 from clir.search.backends.base import Bool, Request
 from clir.search.records import index_name
 from clir.store import state
 from clir.store.tables.documents import documents
 from indexer import chunks, jobs, submit
 from indexer.readers import sources
-from indexer.readers.options import ReadOptions
 from indexer.work import Work, settle
 
 

@@ -7,11 +7,11 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from clir.documents.collections import DEFAULT
+from clir.documents.options import ReadOptions
 from clir.documents.stages import STAGES
 from clir.errors import ClirError
 from clir.text.languages import language_code
 from indexer import jobs as indexer_jobs
-from indexer.readers.options import ReadOptions
 from indexer.submit import submit_files
 from webapp.access.collections import listed
 from webapp.access.limits import takes_uploads

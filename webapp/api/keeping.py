@@ -7,11 +7,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from clir.documents import deleting
+from clir.documents import deleting, rows
 from clir.documents.model import Document
 from clir.errors import ClirError
 from indexer import jobs, submit
-from indexer.readers import rows
 from webapp.access.visitor import clir
 from webapp.api.operations import operation
 from webapp.parameters import Name

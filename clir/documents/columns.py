@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from indexer.readers.options import ReadOptions
+from clir.documents.options import ReadOptions
 
 # In order of preference, and as `_folded` spells them.
 USUAL_NAMES = {

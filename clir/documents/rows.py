@@ -11,12 +11,12 @@ from urllib.parse import quote
 
 import orjson
 
+from clir.documents.columns import Columns, find_columns
+from clir.documents.dates import iso_date
 from clir.documents.model import MAX_ID, MAX_METADATA, MAX_TEXT, MAX_TITLE, Document
+from clir.documents.options import ReadOptions
 from clir.errors import ClirError
 from clir.text.languages import language_code
-from indexer.readers.columns import Columns, find_columns
-from indexer.readers.dates import iso_date
-from indexer.readers.options import ReadOptions
 
 MAX_DEPTH = 50
 MAX_URL = 8_000
