@@ -27,11 +27,13 @@ format_option = click.option(
 
 
 def export_to(file: Path | None, form: str | None, units: Iterable[Unit]) -> None:
+    import gzip
+
     from clir.lexicon import exchange
 
     data = exchange.written(units, form or exchange.format_of(str(file or "")) or "csv")
     if file and str(file) != "-":
-        file.write_bytes(data)
+        file.write_bytes(gzip.compress(data) if file.suffix.lower() == ".gz" else data)
     else:
         click.echo(data, nl=False)
 

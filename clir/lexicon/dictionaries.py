@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -13,12 +14,17 @@ import sqlalchemy as sa
 from clir.errors import ClirError, NotFoundError
 from clir.lexicon.base import LONGEST_ENTRY, Entry
 from clir.lexicon.dictionary_files import Sense
+from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.glossary import dictionaries
 from clir.store.tables.glossary import dictionary_entries as entries
 from clir.text import analysis
 from clir.text.languages import Pair
 
+log = logging.getLogger(__name__)
+
+_ANALYSED = "dictionaries"
+"""The name in `state` of the version of the analysis that made the keys, and of the lock on changing dictionaries."""
 _RECHECK_SECONDS = 1.0
 _BATCH = 5000
 _LONGEST_TEXT = 100
@@ -53,14 +59,39 @@ class Dictionaries:
     def current(self) -> tuple[Dictionary, ...]:
         """At most a second old. A changed dictionary has a new id, so this can be part of a cache key."""
         if time.monotonic() - self._checked >= _RECHECK_SECONDS:
-            complete = dictionaries.select().where(dictionaries.c.entries.is_not(None)).order_by(dictionaries.c.name)
-            with self._db.read() as connection:
-                self._known = tuple(
-                    Dictionary(row.id, row.name, Pair(row.source_lang, row.target_lang), row.entries)
-                    for row in connection.execute(complete)
-                )
-            self._checked = time.monotonic()
+            known = self._complete()
+            if known and self._is_outdated():
+                with self._db.lock(_ANALYSED, wait=False) as held:  # the others go on with the old keys meanwhile
+                    if held:
+                        self._reanalyse()
+                known = self._complete()
+            self._known, self._checked = known, time.monotonic()
         return self._known
+
+    def _complete(self) -> tuple[Dictionary, ...]:
+        complete = dictionaries.select().where(dictionaries.c.entries.is_not(None)).order_by(dictionaries.c.name)
+        with self._db.read() as connection:
+            return tuple(
+                Dictionary(row.id, row.name, Pair(row.source_lang, row.target_lang), row.entries)
+                for row in connection.execute(complete)
+            )
+
+    def _is_outdated(self) -> bool:
+        with self._db.read() as connection:
+            return int(state.get(connection, _ANALYSED) or 0) < analysis.VERSION
+
+    def _reanalyse(self) -> None:
+        """After an upgrade, keys are made again from the entries as written. The caller holds the lock."""
+        if not self._is_outdated():
+            return
+        written = sa.select(entries.c.source, entries.c.target, entries.c.weight).order_by(entries.c.id)
+        for one in {each.name: each for each in sorted(self._complete())}.values():
+            log.info("Analysing the dictionary %s again, once", one.name)
+            with self._db.read() as connection:
+                senses = list(map(Sense._make, connection.execute(written.where(entries.c.dictionary_id == one.id))))
+            self._store(one.name, one.pair, senses)
+        with self._db.write() as connection:
+            state.put(connection, _ANALYSED, str(analysis.VERSION))
 
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
         useful = tuple(one for one in self.current() if one.pair in (pair, pair.reverse))
@@ -79,6 +110,13 @@ class Dictionaries:
 
     def add(self, name: str, pair: Pair, senses: Iterable[Sense]) -> int:
         """Store a dictionary, and return how many entries it has. One of the same name is replaced only at the end."""
+        with self._db.lock(_ANALYSED):
+            self._reanalyse()
+            if not (count := self._store(name, pair, senses)):
+                raise ClirError(f"no entries were found for the dictionary {name}")
+        return count
+
+    def _store(self, name: str, pair: Pair, senses: Iterable[Sense]) -> int:
         with self._db.write() as connection:
             insert = dictionaries.insert().values(name=name, source_lang=pair.source, target_lang=pair.target)
             new = connection.execute(insert.returning(dictionaries.c.id)).scalar_one()
@@ -89,19 +127,21 @@ class Dictionaries:
                 with self._db.write() as connection:
                     connection.execute(entries.insert(), batch)
                 count += len(batch)
-            if not count:
-                raise ClirError(f"no entries were found for the dictionary {name}")
         except BaseException:
             self._drop(dictionaries.c.id == new)
             raise
+        if not count:
+            self._drop(dictionaries.c.id == new)
+            return 0
         with self._db.write() as connection:
             connection.execute(dictionaries.update().where(dictionaries.c.id == new).values(entries=count))
         self._drop(sa.and_(dictionaries.c.name == name, dictionaries.c.id < new))
         return count
 
     def remove(self, name: str) -> None:
-        if not self._drop(dictionaries.c.name == name):
-            raise NotFoundError(f"there is no dictionary named {name}")
+        with self._db.lock(_ANALYSED):
+            if not self._drop(dictionaries.c.name == name):
+                raise NotFoundError(f"there is no dictionary named {name}")
 
     def _drop(self, which: sa.ColumnElement[bool]) -> int:
         with self._db.write() as connection:

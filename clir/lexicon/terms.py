@@ -20,7 +20,8 @@ LONGEST_TERM = 300
 LONGEST_NOTE = 5000
 
 _CLAUSE_END = re.compile(r"[。、！？；]|[.,!?;:]\s|\n\s*\n")
-_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""What a database, a JSON encoder or an XML file refuses."""
 
 
 class Term(NamedTuple):
@@ -44,7 +45,7 @@ class Term(NamedTuple):
             raise ClirError("a glossary term needs two different languages")
         if max(len(source), len(target)) > LONGEST_TERM or len(self.note) > LONGEST_NOTE:
             raise ClirError(f"a glossary term has at most {LONGEST_TERM} characters, and its note {LONGEST_NOTE:,}")
-        if _UNPRINTABLE.search(source + target + self.note):
+        if UNPRINTABLE.search(source + target + self.note):
             raise ClirError(f"the glossary term {source[:40]!r} has a control character")
         for text, lang in ((source, self.pair.source), (target, self.pair.target)):
             if not analysis.words(text, lang):

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def candidates_of(row: Any) -> list[Candidate]:
-    return [Candidate(option["engine"], option["text"]) for option in row.candidates]
+    return [Candidate(each["engine"], each["text"], score=each["scores"].get("own")) for each in row.candidates]
 
 
 def learn(app: Clir, pair: Pair) -> None:

@@ -18,7 +18,7 @@ from clir.review.visibility import Visible, allowed, fetch
 from clir.store.database import Database
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
-from clir.translation.cache import ensure
+from clir.translation.cache import ensure, refused_texts
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -53,7 +53,7 @@ def _approve(connection: sa.Connection, reviewer: Reviewer, unit: Unit) -> list[
         if row.text != text:
             raise ClirError(f"another translation of {unit.source[:40]!r} is approved already")
         return []
-    if row.state == "rejected" and row.text == text:
+    if text in refused_texts(row):
         raise ClirError(f"a reviewer has rejected this translation of {unit.source[:40]!r}")
     return [record(connection, reviewer, Decision(row.id, row.edits, "import", text))]
 

@@ -23,6 +23,10 @@ _ADDRESS = re.compile(r"(?:https?://|\bwww\.|(?<![\w.+-])[\w.+-]+@(?=[\w-]+\.\w)
 _NUMBER = re.compile(r"(?<![0-9a-z])(?<![a-z]-)[0-9]+(?:[.,][0-9]{3}(?![0-9]))*")
 _CONVERTIBLE = re.compile(r"\d ?(?:[年時週]|[ap]\.?m\b|uhr|h\b|o.clock|week|mile|f[eo]+t|inch|pound|degree)")
 _NUMERALS = str.maketrans("〇一二三四五六七八九٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
+_IMPLIED_ONE = re.compile("(?<![1-9])[十百千]")
+_ERA_YEAR = re.compile(r"([一-鿿]{2}) ?(?:元|([2-9]?)(十)([1-9]?)|([0-9]{1,2})) ?年")
+_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}
+"""The year before each began."""
 _NUMBER_WORD = re.compile(
     r"[一二三四五六七八九十百千万半数]|\b(?:one|tw[oe]|th(?:ree|ir|ousand)|fou?r[tf]|four|fi[fv]|six|seven|eigh|nin[et]|ten|eleven"
     r"|hundred|[mb]illion|dozen|half|quarter|decade|centur|week|noon|midnight|tri|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
@@ -148,10 +152,11 @@ def _lost_number(source: str, plain: str, lang: str) -> str | None:
     as lost only where nothing in the translation could stand for it.
     """
     numbers: list[str] = _NUMBER.findall(source)
-    digits = re.sub("[^1-9]", "", plain.translate(_NUMERALS)) if numbers else ""
+    figures = plain.translate(_NUMERALS) if numbers else ""
+    digits = re.sub("[^1-9]", "", _IMPLIED_ONE.sub("1", figures))
     for number in numbers:
         significant = re.sub("[^1-9]", "", number)
-        if significant in digits or number in ("1", "2"):
+        if significant in digits or number in ("1", "2") or _is_written_by_era(number, figures):
             continue
         if len(significant) > 2 or (len(significant) == 2 and len(number) == 4):
             return number
@@ -159,3 +164,14 @@ def _lost_number(source: str, plain: str, lang: str) -> str | None:
         if lang in _NUMBER_WORDS_KNOWN and not is_converted and not _NUMBER_WORD.search(plain):
             return number
     return None
+
+
+def _is_written_by_era(number: str, figures: str) -> bool:
+    """1871 is 明治4年. Earlier eras are over two hundred, so any that is not modern may stand for an earlier year."""
+    if not (number.isdecimal() and len(number) in (3, 4)):
+        return False
+    for era, tens, ten, ones, whole in _ERA_YEAR.findall(figures):
+        year = 10 * int(tens or 1) + int(ones or 0) if ten else int(whole or 1)
+        if int(number) == _ERAS[era] + year if era in _ERAS else 645 <= int(number) <= 1868:
+            return True
+    return False

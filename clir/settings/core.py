@@ -10,10 +10,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretSt
 
 from clir.text.languages import language_code
 
-Names = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
-]
+LISTED = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
 """A list in the file, and separated by commas in a variable."""
+Names = Annotated[tuple[str, ...], LISTED]
 Languages = Annotated[Names, Field(min_length=1), AfterValidator(lambda codes: tuple(map(language_code, codes)))]
 
 

@@ -2,12 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel
 
-Paraphrased = Annotated[
-    tuple[Literal["de", "en", "fr", "ja"], ...],
-    BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value),
-]
+from clir.settings.core import LISTED
+
+Paraphrased = Annotated[tuple[Literal["de", "en", "fr", "ja"], ...], LISTED]
 
 
 class CorpusSettings(BaseModel):

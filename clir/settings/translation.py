@@ -3,12 +3,11 @@
 import os
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, Field
 
-Switches = Annotated[
-    tuple[Literal["stop", "stem"], ...],
-    BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value),
-]
+from clir.settings.core import LISTED
+
+Switches = Annotated[tuple[Literal["stop", "stem"], ...], LISTED]
 
 
 class TranslationSettings(BaseModel):

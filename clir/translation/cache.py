@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from more_itertools import chunked
 
 from clir.store.database import upsert
 from clir.store.tables.documents import collections, document_translations, documents
@@ -17,23 +17,26 @@ from clir.store.tables.translations import translations
 from clir.text.languages import Pair
 from clir.translation.model import PASSING_KINDS, Kind, Translation, digest
 
-T = TypeVar("T")
 Row = sa.Row[Any]
+
+_BATCH = 2000
+"""A statement takes only so many values."""
 
 _row = translations.c
 _FIND = translations.select().where(_row.digest.in_(sa.bindparam("digests")), _row.pair == sa.bindparam("pair"))
 _IN_USE = sa.exists().where(document_translations.c.translation_id == _row.id)
-_PRIVATE = (
-    sa.select(document_translations.c.translation_id)
-    .select_from(document_translations.join(documents).join(collections))
-    .where(document_translations.c.translation_id.in_(sa.bindparam("ids")))
-    .group_by(document_translations.c.translation_id)
-    .having(sa.func.count().filter(~collections.c.private) == 0)
+_IN_OPEN_USE = _IN_USE.where(
+    documents.c.id == document_translations.c.document_id,
+    collections.c.id == documents.c.collection_id,
+    ~collections.c.private,
 )
 _REVIEWED = sa.exists().where(reviews.c.translation_id == _row.id)
-_IMPORTED = _REVIEWED.where(reviews.c.action == "import")
+_IMPORTED = _REVIEWED.where(reviews.c.action == "import", ~reviews.c.undone)
+# Text whose document is gone may have been private.
+_PRIVATE = sa.select(_row.id).where(_row.id.in_(sa.bindparam("ids")), ~_IN_OPEN_USE, _IN_USE | ~_IMPORTED)
 _SUGGESTED = sa.exists().where(suggestions.c.translation_id == _row.id)
-_PASSING = sa.and_(_row.state == "machine", _row.kind.in_(PASSING_KINDS), ~_REVIEWED, ~_SUGGESTED)
+_TYPED = _row.kind.in_(PASSING_KINDS)
+_PASSING = sa.and_(_row.state == "machine", _TYPED, ~_REVIEWED, ~_SUGGESTED)
 
 
 class Fresh(NamedTuple):
@@ -43,22 +46,16 @@ class Fresh(NamedTuple):
     replaces: Row | None
 
 
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    """A statement takes only so many values."""
-    rest = iter(items)
-    return iter(lambda: list(itertools.islice(rest, 2000)), [])
-
-
 def find(connection: sa.Connection, texts: Iterable[str], pair: Pair, *, typed: bool = False) -> dict[str, Row]:
     """Anyone may have `typed` the texts, so what reviewers wrote for private documents alone is then left out."""
     digests = {text: digest(text) for text in texts}
     rows = {
         row.digest: row
-        for chunk in _chunks(digests.values())
+        for chunk in chunked(digests.values(), _BATCH)
         for row in connection.execute(_FIND, {"digests": chunk, "pair": str(pair)})
     }
     reviewed = [row.id for row in rows.values() if typed and row.state != "machine" and row.kind not in PASSING_KINDS]
-    hidden = {one for chunk in _chunks(reviewed) for one in connection.scalars(_PRIVATE, {"ids": chunk})}
+    hidden = {one for chunk in chunked(reviewed, _BATCH) for one in connection.scalars(_PRIVATE, {"ids": chunk})}
     return {text: rows[key] for text, key in digests.items() if key in rows and rows[key].id not in hidden}
 
 
@@ -110,9 +107,12 @@ def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kin
 
 
 def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:
-    """What was first met as a query now belongs to a document, and must not expire."""
-    for chunk in _chunks(ids):
-        connection.execute(translations.update().where(_row.id.in_(chunk)).values(kind=kind))
+    """What was first met as a query now belongs to a document, and must not expire.
+
+    A query that has been reviewed stays a query, so that the review does not go with the document.
+    """
+    for chunk in chunked(ids, _BATCH):
+        connection.execute(translations.update().where(_row.id.in_(chunk), ~_REVIEWED).values(kind=kind))
 
 
 def ensure(connection: sa.Connection, pair: Pair, source: str, kind: Kind) -> int:
@@ -139,5 +139,6 @@ def expire(connection: sa.Connection, days: float, most: int) -> int:
 
 
 def forget(connection: sa.Connection, ids: Iterable[int]) -> None:
-    for chunk in _chunks(ids):
-        connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE, ~_IMPORTED))
+    """Delete the translations of deleted documents, reviewed or not, unless they serve something else too."""
+    for chunk in chunked(ids, _BATCH):
+        connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE, ~_IMPORTED, ~_TYPED))

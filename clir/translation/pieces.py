@@ -17,7 +17,9 @@ from clir.translation.model import GLOSS, GLOSSARY, MEMORY, VERBATIM, Option, Tr
 
 _WRAPPED = re.compile(r"(?<=[\u3000-\u9fff])[^\S\n]*\n\s*+(?=[\u3000-\u9fff])")
 _UNIVERSAL = re.compile(
-    r"""(?a) https?://\S+ | [\w.+-]+@[\w.-]+ | [A-Za-z]+(?:\+\+|\#)\d* | \.NET | (?:[A-Z]+-?|v)\d[\dA-Z.:-]*""",
+    r"""(?a) https?://[!-~]++ (?: (?<=[/=\#]) [^、。ぁ-ゖ]+ )?  # no space need part a sentence from its URL
+      | [\w.+-]+@[\w.-]+ | [A-Za-z]+(?:\+\+|\#)\d* | \.NET | (?:[A-Z]+-?|v)\d[\dA-Z.:-]*
+    """,
     re.VERBOSE,
 )
 _SETTLED = (MEMORY, GLOSSARY, VERBATIM)

@@ -10,6 +10,7 @@ from clir.errors import UnavailableError
 from clir.text import analysis
 from clir.text.languages import Pair
 from clir.translation.model import PROCESSED, Outcome, Translation, Untranslated
+from clir.translation.routes import printable
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -19,7 +20,7 @@ def index_terms(app: Clir, texts: Sequence[str], pair: Pair, engine: str | None,
     """From the engine that was trained on such text if there is one, and otherwise from the others."""
     translator = app.translator
     if engine == PROCESSED or (engine is None and translator.roster.ready(PROCESSED, pair)):
-        sources = [text.strip() for text in texts]
+        sources = [printable(text).strip() for text in texts]
         replies, failure = translator.roster.route_named(PROCESSED, pair).answers(list(filter(None, sources)))
         if failure:
             raise UnavailableError(f"engine {failure}")

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from clir.engines.base import Candidate, Config, Engine, Limits, RefusedError
 from clir.errors import ClirError, UnavailableError
+from clir.lexicon.terms import UNPRINTABLE
 from clir.store.database import Database
 from clir.text import analysis
 from clir.text.languages import Pair
@@ -101,8 +102,7 @@ class Leg:
 
 
 def printable(text: str) -> str:
-    """Without what a database or a JSON encoder refuses: NUL and lone surrogates."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    return UNPRINTABLE.sub(" ", text)
 
 
 @dataclass(frozen=True)

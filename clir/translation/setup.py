@@ -93,18 +93,25 @@ def _check(config: Config, kind: str, options: Mapping[str, str], price: float |
     allowed = set() if kind in kinds.SELF_SUFFICIENT else _OPTIONS.get(kind, {"url"})
     if (kind in kinds.KINDS or not allowed) and (extra := sorted(options.keys() - allowed)):
         raise ClirError(f"{kind} takes no --{extra[0]}")
-    if "url" in options and not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", options["url"]):
+    if "url" in options and not _is_url(options["url"]):
         raise ClirError(f"give a URL such as http://localhost:5000, without a key: that goes in {config.key_variable}")
+
+
+def _is_url(written: str) -> bool:
+    import httpx
+
+    try:
+        url = httpx.URL(written)
+    except (httpx.InvalidURL, ValueError):
+        return False
+    return bool(re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", written)) and (url.port or 0) < 2**16
 
 
 def _check_chat(config: Config, *, priced: bool) -> None:
     if not config.options.get("model"):
         raise ClirError("chat needs --model, the server's name for the model")
-    if not priced and urlsplit(config.options.get("url", "//localhost")).hostname not in (
-        "localhost",
-        "127.0.0.1",
-        "::1",
-    ):
+    host = urlsplit(config.options.get("url", "//localhost")).hostname
+    if not priced and host not in ("localhost", "127.0.0.1", "::1"):
         raise ClirError("a chat server on another machine may charge: give --price and --budget, or --price 0")
 
 

@@ -175,7 +175,6 @@ class Translator:
             return cache.expire(connection, settings.translation_cache_days, settings.translation_cache_rows)
 
     def forget(self, connection: sa.Connection, ids: Iterable[int]) -> None:
-        """Delete the translations of deleted documents, reviewed or not, unless another document uses them."""
         cache.forget(connection, ids)
 
     def _allowed(self, routes: Sequence[Route], kind: Kind, collection_id: int | None, paid: bool) -> list[Route]:

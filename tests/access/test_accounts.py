@@ -111,3 +111,13 @@ def test_a_private_collection_shows_only_to_its_members(setup, app, clir, client
     assert total(api_token("searcher", "ana")) == 0
     collections.restrict(app.db, "board", None)
     assert total() == 1
+
+
+def test_a_misspelt_member_does_not_leave_a_new_collection_open(app, clir):
+    assert "no account named anna" in clir("collection", "private", "board", "anna", check=False).stderr
+    assert [(one.name, one.private) for one in collections.listed(app.db)] == [("board", True)]
+
+
+def test_a_password_from_a_file_saved_on_windows_is_the_one_typed(app, clir):
+    clir("user", "add", "ana", input="\ufeffcorrect horse\r\n")
+    assert accounts.authenticate(app.db, "ana", "correct horse").name == "ana"

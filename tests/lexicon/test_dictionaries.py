@@ -2,9 +2,11 @@ import gzip
 
 import pytest
 
+from clir.app import Clir
 from clir.errors import ClirError
 from clir.lexicon import dictionary_files
 from clir.lexicon.dictionaries import Dictionaries
+from clir.lexicon.dictionary_files import Sense
 from clir.text import analysis
 from clir.text.languages import Pair
 
@@ -64,3 +66,15 @@ def test_a_dictionary_is_replaced_only_by_a_whole_one(dictionaries, tmp_path):
     with pytest.raises(ClirError, match="not well-formed"):
         load(dictionaries, tmp_path / "fra-eng.tei")
     assert [(one.name, one.pair, one.entries) for one in dictionaries.current()] == [("mine", JA_EN, 1)]
+
+
+@pytest.mark.parametrize("server", [False, True], ids=["sqlite", "postgresql"])
+def test_a_dictionary_follows_an_upgrade_of_the_analysis(request, home, monkeypatch, server):
+    db = Clir(home, database_url=request.getfixturevalue("database_url") if server else None).db
+    Dictionaries(db).add("mine", FR_EN, [Sense("clef", "key", 1.0), Sense("clef", "wrench", 0.5)])
+    monkeypatch.setattr(analysis, "VERSION", analysis.VERSION + 1)
+    monkeypatch.setattr(analysis, "terms", lambda text, lang: text.upper().split())
+    upgraded = Dictionaries(db)
+    assert upgraded.lookup("CLEF", FR_EN) == (("key", "KEY", 1.0), ("wrench", "WRENCH", 0.5))
+    assert len(upgraded.current()) == 1
+    assert Dictionaries(db).current() == upgraded.current()

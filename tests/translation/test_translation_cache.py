@@ -6,6 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from clir.app import Clir
+from clir.documents import links
 from clir.documents.collections import ensure_collection
 from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import reviews
@@ -144,6 +145,7 @@ def test_forgetting_keeps_what_other_documents_use_and_imported_memory(app):
     with app.db.write() as connection:
         app.translator.forget(connection, [shared.id, alone.id, imported.id])
     assert column(app) == ["犬", "鳥"]
+    assert one(app, "鳥").reviewed
 
 
 def test_what_a_reviewer_wrote_for_a_private_document_is_not_given_to_whoever_types_its_title(app):
@@ -187,3 +189,23 @@ def test_reading_the_cache_imports_no_heavy_library(app, add_service, tiny_model
         print(*{"ctranslate2", "numba", "nltk", "httpx", "onnxruntime", "huggingface_hub"} & set(sys.modules))
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["dog"]
+
+
+def test_what_a_reviewer_wrote_stays_private_after_its_document_is_pruned(app):
+    review(app, title := one(app, "犬。", kind="title"), text="Project Hound", state="approved")
+    collection = link(app, title)
+    with app.db.write() as connection:
+        connection.execute(collections.update().values(private=True))
+        links.remove(connection, [1], keep_reviewed=True)
+    assert one(app, "犬。").text == "Dog."
+    assert one(app, "犬。", kind="title", collection_id=collection).text == "Project Hound"
+
+
+@pytest.mark.parametrize("state", ["approved", "rejected"])
+def test_a_reviewed_query_outlives_a_document_with_that_title(app, state):
+    review(app, query := one(app, "犬"), text="hound", state=state)
+    one(app, "犬", kind="title")
+    link(app, query)
+    with app.db.write() as connection:
+        links.remove(connection, [1], keep_reviewed=False)
+    assert (column(app, "text"), column(app, "state")) == (["hound"], [state])

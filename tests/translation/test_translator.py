@@ -74,6 +74,12 @@ def test_names_with_symbols_are_left_untranslated(app, add_service, name):
     assert not service.heard
 
 
+def test_a_sentence_that_starts_with_a_url_is_translated(app, add_service):
+    page, sentence = "https://example.org/wiki/京都", "https://example.org/aを見てください。"
+    add_service({sentence: "Please see https://example.org/a."})
+    assert texts(app, [sentence, page]) == ["Please see https://example.org/a.", page]
+
+
 def test_markup_is_stored_as_typed(app, add_service):
     typed, said = "Type &lt;b&gt; for R&D <script>", "R&Dには &lt;b&gt; と入力します <script>"
     add_service({typed: said}, "google", budget=1000)

@@ -19,7 +19,10 @@ def _password() -> str:
     """Never an argument, which other users of the machine could read."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    try:
+        return sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise click.ClickException("the password on standard input is not UTF-8") from None
 
 
 @click.group()
@@ -129,6 +132,7 @@ def make_private(app: Clir, name: str, members: tuple[str, ...]) -> None:
 
     if name not in (one.name for one in collections.listed(app.db)):
         ensure_collection(app.db, name)
+        collections.restrict(app.db, name, ())  # closed even if an account is misspelt
         say(f"Created the collection {name}, which is empty")
     collections.restrict(app.db, name, members)
 

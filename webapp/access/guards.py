@@ -48,7 +48,7 @@ def init_app(flask_app: Flask, settings: Settings, host: str) -> None:
         name = _host_name(request.host)
         if (on_loopback or allowed_hosts) and not (_is_loopback(name) or name in allowed_hosts):
             abort(400, "The portal doesn't answer to this host name. The setting allowed_hosts can add it.")
-        if _is_static() or request.path in ("/healthz", "/readyz"):
+        if _is_static() or request.path == "/healthz":
             return
         local = on_loopback and _is_loopback(name) and _came_directly()
         if rate := (0 if local else DEFAULT_RATE) if settings.rate_limit is None else settings.rate_limit:
