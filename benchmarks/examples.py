@@ -32,7 +32,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
-@njit
+@njit(nogil=True)
 def least_distance(index: Index, query: Query) -> float:
     """By DP matching with every example."""
     table, least = empty_table(index, query), 1.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from clir.corpus import meaning
@@ -13,10 +13,15 @@ from clir.corpus.tags import AUXILIARY, CONTENT, PUNCTUATION
 Link = tuple[int, int]
 Fill = Callable[[list[str], Sequence[str], Sequence[str]], list[str]]
 """Translates some tokens, given what stands before and after them in the target."""
+Fluency = Callable[[list[str]], float]
+"""The mean log-probability of a token."""
 
 _WIDENINGS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0))
 """Common words that a difference may take in, to its left and right, if it has no counterpart by itself."""
-_AS_NEAR = 0.03
+_AS_NEAR, _RIVAL = 0.03, 0.1
+"""How much further than the nearest example another may be to have a vote, and to be considered at all."""
+_MOST_RIVALS = 6
+_NATS_PER_DISTANCE = 10
 
 
 class Sentence(NamedTuple):
@@ -118,13 +123,14 @@ def _is_title(tokens: list[str]) -> bool:
     return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
-def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill: Fill) -> list[str] | None:
+def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill: Fill) -> list[str]:
+    """Empty if a variable has no translation."""
     made, done = list[str](), 0
     for new, slot in variables:
         made += match.target[done : slot.start]
         filler = fill(sentence.tokens[new.start : new.stop], made, match.target[slot.stop :]) if new else []
         if not filler and sentence.telling(new):
-            return None
+            return []
         if filler and not filler[-1].isalnum() and filler[-1:] == match.target[slot.stop : slot.stop + 1]:
             filler.pop()
         if _is_title(match.target):
@@ -133,13 +139,18 @@ def substitute(sentence: Sentence, match: Match, variables: list[Variable], fill
     return made + match.target[done:]
 
 
-def adapt(sentence: Sentence, matches: Sequence[Match], lang: str, fill: Fill) -> Adaptation | None:
-    """Among the nearest examples that can be adapted, a reviewer's wins, or else the pattern that most share."""
+def adapt(sentence: Sentence, matches: Sequence[Match], lang: str, fill: Fill, fluency: Fluency) -> Adaptation | None:
+    """Of the nearest examples a reviewer's wins, then the pattern that most share, and then what reads best."""
     usable = [(match, found) for match in matches if (found := pattern(sentence, match, lang)) is not None]
     least = min((match.distance for match, _ in usable), default=0)
-    usable = [each for each in usable if each[0].distance <= least + _AS_NEAR * bool(least)]
-    shared = Counter(_shape(*each) for each in usable)
-    for match, variables in sorted(usable, key=lambda each: (not each[0].approved, -shared[_shape(*each)])):
-        if tokens := substitute(sentence, match, variables, fill):
-            return Adaptation(tokens, match)
+    usable = [each for each in usable if each[0].distance <= least + _RIVAL * bool(least)]
+    shared = Counter(_shape(*each) for each in usable if each[0].distance <= least + _AS_NEAR)
+
+    def standing(each: tuple[Match, list[Variable]]) -> tuple[bool, int]:
+        return each[0].approved and each[0].distance <= least + _AS_NEAR, max(shared[_shape(*each)], 1)
+
+    for _, equals in groupby(sorted(usable, key=standing, reverse=True), standing):
+        made = (Adaptation(substitute(sentence, *each, fill), each[0]) for each in islice(equals, _MOST_RIVALS))
+        if rivals := [each for each in made if each.tokens]:
+            return max(rivals, key=lambda each: fluency(each.tokens) - _NATS_PER_DISTANCE * each.match.distance)
     return None

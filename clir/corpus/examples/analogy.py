@@ -12,6 +12,7 @@ from clir.corpus.examples import adaptation, dictionary
 from clir.corpus.examples.adaptation import Adaptation, Match, Sentence
 from clir.corpus.examples.approved import Approved
 from clir.corpus.examples.base import Examples
+from clir.corpus.language_model import LanguageModel
 from clir.corpus.learning import LONGEST_SENTENCE
 from clir.corpus.patterns.transfer import Patterns
 from clir.corpus.tags import PUNCTUATION
@@ -69,7 +70,9 @@ class Analogy:
     def _adapt(self, tokens: list[str]) -> Adaptation | None:
         if not 0 < len(tokens) <= 2 * LONGEST_SENTENCE:
             return None
-        return adaptation.adapt(self._sentence(tokens), self.matches(tokens), self._pair.source, self._fill)
+        return adaptation.adapt(
+            self._sentence(tokens), self.matches(tokens), self._pair.source, self._fill, self._fluency
+        )
 
     def matches(self, tokens: list[str]) -> list[Match]:
         """Nearest first."""
@@ -94,6 +97,10 @@ class Analogy:
 
     def _links(self, source: Sentence, target: list[str]) -> list[tuple[int, int]]:
         return dictionary.links(source, target, self.lexicon, self._pair)
+
+    def _fluency(self, tokens: list[str]) -> float:
+        model = LanguageModel(self.decoder.target.vocabulary, self.decoder.language_model)
+        return float(model.log_probabilities([token.lower() for token in tokens]).mean()) * self.examples.is_aligned
 
     def _fill(self, tokens: list[str], before: Sequence[str], after: Sequence[str]) -> list[str]:
         if all(map(str.isdecimal, tokens)):

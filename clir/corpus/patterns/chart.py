@@ -41,7 +41,7 @@ _READING = np.dtype(
     ]
 )
 
-_inner_loop = njit(cache=True, nogil=True, _nrt=False)
+_inner_loop = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 """For what allocates nothing: counting references to the model's arrays would take most of the time."""
 
 

@@ -42,7 +42,7 @@ def chunk(tags: Array, starts: Array, lang: str) -> Array:
     text = np.insert(tags, starts, ord(" ")).tobytes().decode()
     for rule in CHUNK_RULES[lang in HEAD_LAST]:
         text = re.sub(rule, lambda found: "<".ljust(len(found[0]), "-"), text)
-    return np.frombuffer(text.replace(" ", "").encode() + b"<", np.uint8) != ord("-")
+    return np.not_equal(np.frombuffer(text.replace(" ", "").encode() + b"<", np.uint8), ord("-"))
 
 
 def parse(bitext: Bitext, tags: Mapping[str, Tags]) -> Parse:

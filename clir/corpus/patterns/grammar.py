@@ -166,14 +166,18 @@ def _denies(bitext: Bitext, spans: Spans, patterns: Array) -> Array:
 
 def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     """`tags` has each source word's usual tag, which is all that will be known of an input."""
-    patterns = np.empty((_generalise(spans, np.empty((0, 3), np.int32)), 3), np.int32)
+    patterns: Array = np.empty((_generalise(spans, np.empty((0, 3), np.int32)), 3), np.int32)
     _generalise(spans, patterns)
     variables = ~_categories(tags[bitext.source.words], spans, bitext.pair.source in HEAD_LAST)
     source = _Text(bitext.source.words, spans.source, spans.source_length, np.column_stack([variables] * 2))
     target = _Text(
-        bitext.target.forms, spans.target, spans.target_length, np.tile(np.int8([-1, -2]), (len(variables), 1))
+        bitext.target.forms,
+        spans.target,
+        spans.target_length,
+        np.tile(np.array([-1, -2], np.int8), (len(variables), 1)),
     )
 
+    counts: Array
     sources, targets = (phrases.first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
     counts = np.bincount(phrases.first_alike(sources.astype(np.uint64) << np.uint64(32) | targets.astype(np.uint32)))
     distinct = np.flatnonzero(counts)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from clir.corpus.learning import Run
 
 _CONTEXT = 3
-_EACH_PATTERN = -0.1
-"""So that one pattern beats several that say as much between them."""
+_NUDGES = {features.PHRASES: -0.1, features.WORDS: 0.2}
+"""To the borrowed weights: one pattern should beat several, and patterns lose words more easily than phrases do."""
 
 
 def learn(run: Run) -> Arrays:
@@ -58,7 +58,7 @@ class Patterns:
             words, known = self._word_of_form, decoder.target.vocabulary
             if not all(np.array_equal(known.arrays[name], own) for name, own in self._vocabulary.arrays.items()):
                 words = known.numbers(self._vocabulary.strings())[words]  # it was trained again since, alone
-            weights = decoder.weights + _EACH_PATTERN * (np.arange(len(decoder.weights)) == features.PHRASES)
+            weights = decoder.weights + [_NUDGES.get(feature, 0) for feature in range(features.FEATURES)]
             model = chart.Model(self.grammar, decoder.language_model, words, weights, self.pair.source in HEAD_LAST)
             latest = self._latest = decoder, model
         return latest[1]
