@@ -168,7 +168,18 @@ class Job:
             changed = old is not None and (old.text, old.state) != (row.text, row.state)
             outcome = replace(Translation.from_row(row), provisional=outcomes[text].provisional, changed=changed)
             outcomes[text] = Untranslated(text, REJECTED) if row.state == "rejected" else outcome
+        if plan.typed:
+            self._update_index(outcomes)
         return outcomes
+
+    def _update_index(self, outcomes: Mapping[str, Outcome]) -> None:
+        """A query may be a document's title too, and its caller may have stopped waiting."""
+        if changed := [
+            each.id for each in outcomes.values() if isinstance(each, Translation) and each.changed and each.id
+        ]:
+            from clir.search.updates import translations_changed  # not at the top: search is built on this package
+
+            translations_changed(self._app, changed)
 
 
 def gloss_mark(gloss: Engine | None, pair: Pair) -> str:

@@ -90,7 +90,7 @@ class Translator:
             strategy or self._app.settings.strategy,
             store=store and usual,
             memory=engine in (None, MEMORY),
-            typed=kind in PASSING_KINDS and collection_id is None,
+            typed=collection_id is None,
         )
         sources = [printable(text).strip() for text in texts]
         outcomes: dict[str, Outcome] = {each: Untranslated(each, why) for each in sources if (why := _unfit(each))}

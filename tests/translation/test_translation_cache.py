@@ -156,6 +156,7 @@ def test_what_a_reviewer_wrote_for_a_private_document_is_not_given_to_whoever_ty
         connection.execute(collections.update().values(private=True))
     assert (one(app, "犬。").text, one(app, "犬。猫。", kind="text").text) == ("Dog.", "Dog. Cat.")
     assert app.translator.stored(["犬。"], JA_EN) == [None]
+    assert one(app, "犬。", kind="sentence", store=False).text == "Dog."
     assert one(app, "犬。", kind="title", collection_id=collection).text == "Project Hound"
 
 
