@@ -46,9 +46,9 @@ class Clir:
     def add(self, documents: Iterable[Document | Mapping[str, Any]], collection: str = "default") -> list[int]:
         """Make documents searchable at once, replacing any with the same ids. A worker does the later stages."""
         from clir.documents.adding import add
-        from clir.documents.model import Document
+        from clir.documents.rows import checked
 
-        return add(self, (one if isinstance(one, Document) else Document(**one) for one in documents), collection)
+        return add(self, map(checked, documents), collection)
 
     def hit_counts(self, phrases: Sequence[tuple[str, ...]], lang: str) -> list[int]:
         return self.searcher.hit_counts(phrases, lang)

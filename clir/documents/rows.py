@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -76,6 +77,14 @@ def document(
         source,
         line,
     )
+
+
+def checked(given: Document | Mapping[str, Any]) -> Document:
+    """What a program hands in, held to the rules of a file's row."""
+    if not isinstance(given, Document):
+        return document(given)
+    fields = {name: getattr(given, name) for name in ("id", "title", "text", "lang", "url", "date", "summary")}
+    return replace(document(fields, source=given.source), metadata=metadata(given.metadata), pages=tuple(given.pages))
 
 
 def digest(*parts: object) -> str:

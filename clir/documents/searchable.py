@@ -65,7 +65,9 @@ def _analyse(document: sa.Row[*tuple[Any, ...]], languages: Sequence[str]) -> li
     lang = lang or detect(f"{title}\n{text[:400]}", languages)
     rows = []
     for n, (start, stop) in enumerate(cut(text)):
-        words, terms, extras = analysis.analyse(text[start:stop] if n else f"{title}\n{text[:stop]}\n{summary}", lang)
+        words, terms, extras = analysis.analyse(
+            text[start:stop] if n else f"{title}\n\n{text[:stop]}\n\n{summary}", lang
+        )
         rows.append(
             {
                 "id": passage_id(number, n),

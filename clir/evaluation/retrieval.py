@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -27,18 +28,24 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line.strip()
 
 
+def _unquoted(cell: str) -> str:
+    """A spreadsheet quotes a cell that has a comma or a quote. Other quotes are the query's own."""
+    cell = cell.strip()
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if quoted else cell
+
+
 def read_queries(path: Path) -> dict[str, str]:
+    """The first two columns, after a header if there is one."""
     queries: dict[str, str] = {}
     for number, line in _lines(path):
-        name, _, text = (part.strip() for part in line.partition("\t"))
+        name, text = map(_unquoted, [*line.split("\t"), ""][:2])
         if not text or len(name.split()) != 1:
             raise ClirError(f"{path}, line {number}: expected an id, a tab and the query")
         if name in queries:
             raise ClirError(f"{path}, line {number}: the id {name!r} is used twice")
-        if len(text) > 1 and text[0] == text[-1] == '"' and '"' not in (inner := text[1:-1]).replace('""', ""):
-            text = inner.replace('""', '"')  # as a spreadsheet saves a cell that has a comma or a quote
         if queries or text.lower() not in ("query", "text", "title", "question") or not name.lower().endswith("id"):
-            queries[name.strip('"')] = text
+            queries[name] = text
     if not queries:
         raise ClirError(f"{path} has no queries")
     return queries
@@ -49,7 +56,7 @@ def _columns(path: Path, layout: str, number_at: int) -> Iterator[tuple[str, str
     for number, line in _lines(path):
         cells = line.split()
         try:
-            if len(cells) != len(layout.split()):
+            if len(cells) != len(layout.split()) or not math.isfinite(float(cells[number_at])):
                 raise ValueError
             yield cells[0], cells[2], float(cells[number_at])
         except ValueError:

@@ -82,7 +82,6 @@ class Cognates:
         """File each word by its first consonant and its number of consonants, so that a look-up compares few."""
         with self._lock:
             unread = [(word, term) for term, word in self._unread.items() if is_spelt_by_sound(word)]
-            self._unread = {}
             sounds = _sounds("".join((word if word.isascii() else _latin(word)) + "\n" for word, _ in unread))
             skeletons = sounds.translate(_CONSONANTS).splitlines()
             for word, sound, skeleton in zip(unread, sounds.splitlines(), skeletons, strict=True):
@@ -90,6 +89,7 @@ class Cognates:
                 shelf.words.append(word)
                 shelf.skeletons.append(skeleton)
                 shelf.sounds.append(sound)
+            self._unread = {}  # last, so that no other thread looks before the shelves are full
 
     def _like(self, word: str, stem: str, lang: str) -> list[Entry]:
         """Weights are similarities. Vowels count for less where a script omits or invents them."""

@@ -23,9 +23,8 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"5.{analysis.VERSION}"
-_TABLES = ("ja", "en", "name", "latin", "kanji", "word")
-_MOST_ENTRIES = 14
+_FORMAT = f"7.{analysis.VERSION}"
+_MOST_ENTRIES = {"ja": 14, "en": 24, "word": 24, "name": 14, "latin": 40, "kanji": 2}
 _KEYED = {"ja": "en", "en": "ja", "word": "ja"}
 """Tables whose entries are analysed when compiled, with their language. Names are too many, and are analysed when read."""
 _REMARK = re.compile(r"\s*\([^()]*\)")
@@ -82,7 +81,7 @@ class JMdict:
         """The folded Sino-Japanese readings of two to four kanji: how most monks, eras and temples are read."""
         if not (2 <= len(kanji) <= 4 and japanese.KANJI.fullmatch(kanji)):
             return ()
-        options = ([entry.text for entry in self._entries("kanji", char, "ja")][:2] for char in kanji)
+        options = ([entry.text for entry in self._entries("kanji", char, "ja")] for char in kanji)
         return [romaji.fold("".join(sounds)) for sounds in itertools.product(*options)]
 
     def _read_entries(self, table: str, key: str, target: str) -> tuple[Entry, ...]:
@@ -108,7 +107,7 @@ def _compile(folder: Path) -> None:
     import jamdict_data
 
     log.info("Compiling the Japanese dictionary, once")
-    tables: dict[str, dict[str, dict[str, float]]] = {name: defaultdict(dict) for name in _TABLES}
+    tables: dict[str, dict[str, dict[str, float]]] = {name: defaultdict(dict) for name in _MOST_ENTRIES}
     with closing(sqlite3.connect(f"{Path(jamdict_data.JAMDICT_DB_PATH).as_uri()}?immutable=1", uri=True)) as package:
         for table, key, text, weight in itertools.chain(_words(package), _names(package), _kanji(package)):
             entries = tables[table][key]
@@ -122,9 +121,7 @@ def _compile(folder: Path) -> None:
 
 
 def _packed(entries: dict[str, float], table: str, analysed: Callable[[str, str], str]) -> bytes:
-    best = sorted(entries, key=entries.__getitem__, reverse=True)[
-        : 3 * _MOST_ENTRIES if table == "latin" else _MOST_ENTRIES
-    ]
+    best = sorted(entries, key=entries.__getitem__, reverse=True)[: _MOST_ENTRIES[table]]
     lang = _KEYED.get(table)
     return orjson.dumps([(text, lang and analysed(text, lang), entries[text]) for text in best])
 
@@ -158,9 +155,11 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
                     yield "en", " ".join(terms), text, weight
                     if len(words := re.split("[ -]", gloss.lower())) == len(terms) <= 2:  # "run time" too
                         yield "word", "".join(words), text, weight
-                    if len(terms) == 2 and spelling == 1:  # 桜 is only ever "cherry tree", and 請求書 "job invoice"
-                        for term in terms if len(text) <= 2 else terms[1:]:
-                            yield "en", term, text, round(weight / 5, 4)
+                    if len(terms) == 2 and spelling == sense == 1 and not in_kana:
+                        # 桜 is only ever "cherry tree", and 請求書 "job invoice"
+                        yield "en", terms[1], text, round(weight / 3, 4)
+                        if len(text) <= 2:
+                            yield "en", terms[0], text, round(weight / 4, 4)
 
 
 def _names(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]:

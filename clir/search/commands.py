@@ -31,7 +31,7 @@ def scope_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.command()
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})  # for -word
 @click.argument("query", nargs=-1, required=True)
 @scope_options
 @click.option("--limit", type=click.IntRange(1), default=10, show_default=True, help="Hits on a page.")
@@ -42,6 +42,8 @@ def scope_options(command: Callable[..., None]) -> Callable[..., None]:
 @pass_app
 def search(app: Clir, query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search in one language, and find documents in all."""
+    if unknown := [word for word in query if re.fullmatch(r"--[a-z-]+(=.*)?", word)]:
+        raise click.NoSuchOption(unknown[0])
     results = app.search(" ".join(query), **options)
     if as_json:
         import orjson

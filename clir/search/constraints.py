@@ -13,10 +13,11 @@ from clir.search.ranking import language_scale
 from clir.search.retrieve import Ask, scoring, term
 from clir.search.syntax import Clause, Parsed
 from clir.text import analysis
+from clir.text.languages import UNSPACED
 
 _SURE = 0.6
 """The strength from which an alternative stands for its word here."""
-_LONGEST_PHRASE = 50
+_LONGEST_PHRASE = 30
 
 
 def ask(
@@ -35,8 +36,9 @@ def ask(
         must.append(_forms(clause, groups, plan.lang, query.lang))
     must_not = []
     for clause in parsed.excluded:
-        unwanted = planner.plan(Query.of(clause.text, query.lang), plan.lang, plan.counts)
-        must_not += _forms(clause, [group for group in unwanted.groups if not group.word.whole], plan.lang, query.lang)
+        lang = Query.of(clause.text, query.lang).own_language()
+        unwanted = planner.plan(Query.of(clause.text, lang), plan.lang, plan.counts)
+        must_not += _forms(clause, [group for group in unwanted.groups if not group.word.whole], plan.lang, lang)
     if not (scored and all(must)):
         return None
     filters = {name: values for name, values in planner.search.filters.items() if values and name != "lang"}
@@ -56,9 +58,13 @@ def _forms(clause: Clause, groups: Sequence[Group], lang: str, query_lang: str) 
     only in the query's own language."""
     forms = _as_written(clause.text, lang)
     if clause.quoted and lang == query_lang:
+        tokens = analysis.tokens(clause.text, lang)[:_LONGEST_PHRASE]
+        inside_a_compound = lang in UNSPACED or any(token.word.isdigit() for token in tokens)  # 国際空港, ISO 9001
+        if tokens and inside_a_compound and not any(token.stop for token in tokens):
+            forms.append(Term("terms", tuple(token.stem for token in tokens)))
         return forms
     sure = [
-        [term(one) for one in group.alternatives if one.strength >= _SURE or one.source == "translated"][:5]
-        for group in groups[:6]
+        [term(one) for one in group.alternatives if one.strength >= _SURE or one.source == "translated"][:4]
+        for group in groups[:5]
     ]
     return [*forms, Bool(must=[Bool(members) for members in sure])] if sure and all(sure) else forms

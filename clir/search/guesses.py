@@ -13,10 +13,11 @@ from clir.search.query import Query, Word
 from clir.search.weights import Weights
 from clir.text import analysis, japanese, romaji
 from clir.text.frequency import frequencies, is_word
-from clir.text.languages import language
+from clir.text.languages import Pair, language
 from clir.text.normalise import strip_accents
-from clir.text.words import script
+from clir.text.words import script, stem
 
+_MAIN_SENSE = 0.7
 Spellings = tuple[Sequence[Entry], Sequence[Entry]]
 """From the dictionary of names, and from the reading."""
 
@@ -27,44 +28,43 @@ def readings(query: Query, target: str, jmdict: JMdict, known: Container[Word], 
     if "ja" not in (query.lang, target) or "Latin" not in scripts:
         return
     for span in query.spans(1, analysis.LONGEST_READING, touching=True):
-        names, sounds = (
-            _into_japanese(span, query.lang, jmdict) if target == "ja" else _into_latin(span, target, jmdict)
-        )
-        ordinary = len(span) == 1 and span[0] in known and not span[0].is_name
-        scale = weights.reading_of_known_word if ordinary else 1.0
+        ordinary = all(word in known and not word.is_name for word in span)
+        if target == "ja":
+            names, sounds = _into_japanese(span, query.lang, jmdict)
+        else:
+            names, sounds = _into_latin(span, target, jmdict, ordinary and len(span[0].folded) > 1)
+        scale = weights.reading_of_known_word if ordinary and len(span) == 1 else 1.0
         if names:
             yield Proposal(span, names, "name", scale * weights.name / math.sqrt(1 + len(names) / 8))
         if sounds:
             yield Proposal(span, sounds, "reading", scale * weights.reading)
 
 
-def _into_latin(span: Sequence[Word], target: str, jmdict: JMdict) -> Spellings:
+def _into_latin(span: Sequence[Word], target: str, jmdict: JMdict, ordinary: bool) -> Spellings:
+    """Ordinary words are read only in the usual way; a name may be read in many."""
     written = "".join(word.folded for word in span)
-    if len(written) < 2 and not span[0].is_name:
+    if (len(written) < 2 and not span[0].is_name) or any(word.folded.isascii() for word in span):
         return (), ()
-    names = list(jmdict.names(written, target))
-    sounds = set(jmdict.on_readings(written))
+    names = [] if ordinary else list(jmdict.names(written, target))
+    sounds = set(() if ordinary else jmdict.on_readings(written))
     if japanese.KATAKANA.fullmatch(written):
-        sounds.add(romaji.fold(romaji.romanise(written)))
+        sounds.update(() if ordinary else [romaji.fold(romaji.romanise(written))])
     else:  # the dictionary spells long vowels out, and most writers do not
         names += [entry(romaji.fold(name.text.lower()), target) for name in names]
     if all(word.reading for word in span):
         sounds.add(romaji.fold("".join(word.reading for word in span)))
-    return names, [entry(sound, target) for sound in sorted(sounds) if _is_distinct(sound, target)]
+    return names, [Entry(sound, stem(sound, target), 1) for sound in sorted(sounds) if _is_distinct(sound, target)]
 
 
 def _into_japanese(span: Sequence[Word], lang: str, jmdict: JMdict) -> Spellings:
     written = "".join(word.folded for word in span)
-    sound = romaji.fold(strip_accents(written))
-    is_japanese = romaji.could_be_japanese(sound) and (span[0].is_name or _is_distinct(written, lang))
     if not written.isalpha() or len(written) < 3:
         return (), ()
-    names = (
-        jmdict.names(written, "ja")
-        if is_japanese or span[0].is_name or not span[1:] and _is_distinct(written, lang)
-        else ()
-    )
-    return names, [Entry(sound, romaji.READING + sound, 1)] if is_japanese else ()
+    sound = romaji.fold(strip_accents(written))
+    unusual = span[0].is_name or _is_distinct(written, lang)
+    if unusual and romaji.could_be_japanese(sound):
+        return jmdict.names(written, "ja"), [Entry(sound, romaji.READING + sound, 1)]
+    return jmdict.names(written, "ja") if span[0].is_name or (unusual and len(span) == 1) else (), ()
 
 
 def _is_distinct(latin: str, lang: str) -> bool:
@@ -72,9 +72,19 @@ def _is_distinct(latin: str, lang: str) -> bool:
     return len(latin) > 2 and frequencies(lang).get(latin, 0) < (1e-5 if len(latin) < 6 else 1e-4)
 
 
+def synonyms(word: Word, pair: Pair, jmdict: JMdict, weights: Weights) -> Proposal:
+    """There and back and there again, by main senses only: "refund" is 払い戻し, or "repayment", which is 返金."""
+    keys = [word.stem]
+    for leg in (pair, pair.reverse, pair):
+        found = [one for key in keys for one in jmdict.lookup(key, leg)[:6] if one.weight >= _MAIN_SENSE]
+        keys = list(dict.fromkeys(one.key for one in found if len(one.key) > 1))[:3]  # a lone kanji is several words
+    return Proposal([word], found, "synonym", weights.synonym, relative=False)
+
+
 def cognates(words: Iterable[Word], lang: str, collection: Cognates, weights: Weights) -> Iterator[Proposal]:
     for word in words:
-        if is_spelt_by_sound(word.folded) and (alike := collection.like(word.folded, word.stem, lang)):
+        everyday = len(word.folded) < 6 and frequencies(lang).get(word.folded, 0) > 1e-4
+        if not everyday and is_spelt_by_sound(word.folded) and (alike := collection.like(word.folded, word.stem, lang)):
             made_up = script(word.folded) == "Latin" and not is_word(word.folded, lang)
             floor = weights.cognate_floor_of_unknown_word if made_up else weights.cognate_floor
             faded = [

@@ -52,6 +52,8 @@ class Highlighter:
     def _by_term(self, text: str, tokens: Sequence[Token]) -> Iterator[Mark]:
         content = [token for token in tokens if not token.stop]
         for n, token in enumerate(content):
+            if not token.parts and token.stem not in self._keys:
+                continue
             for terms, word, worth in self._keys.get(token.stem, ()):
                 if [other.stem for other in content[n : n + len(terms)]] == terms:
                     yield Mark(token.start, content[n + len(terms) - 1].end, word, worth)

@@ -53,5 +53,5 @@ def _put_first(
 def without(group: Group, off: Collection[tuple[str, str]]) -> Group:
     if not (unwanted := {normalise(text) for word, text in off if normalise(word) == group.word.folded}):
         return group
-    dropped = [one for one in group.alternatives if normalise(one.text) in unwanted]
+    dropped = [one for one in group.alternatives if {normalise(one.text), one.key} & unwanted]
     return replace(group, alternatives=[one for one in group.alternatives if one not in dropped], switched_off=dropped)

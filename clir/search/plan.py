@@ -75,7 +75,7 @@ def mix(proposals: Sequence[Proposal], counts: Counts, weights: Weights, fit: Fi
     frequency = key_frequencies({entry.key for proposal in proposals for entry in proposal.entries}, counts)
     votes: dict[Word, Votes] = defaultdict(lambda: defaultdict(list))
     for proposal in proposals:
-        for key, (vote, text) in _cast(proposal, frequency).items():
+        for key, (vote, text) in _cast(proposal, frequency, weights).items():
             for word in proposal.words:
                 votes[word][key].append((vote, text, proposal.source))
     support = [{key: sum([vote[0] for vote in cast]) for key, cast in keys.items()} for keys in votes.values()]
@@ -86,8 +86,9 @@ def mix(proposals: Sequence[Proposal], counts: Counts, weights: Weights, fit: Fi
     }
 
 
-def _cast(proposal: Proposal, frequency: Mapping[str, float]) -> dict[str, tuple[float, str]]:
-    present = [entry for entry in proposal.entries if frequency[entry.key]]
+def _cast(proposal: Proposal, frequency: Mapping[str, float], weights: Weights) -> dict[str, tuple[float, str]]:
+    faintest = weights.faintest * proposal.entries[0].weight if proposal.entries else 0
+    present = [entry for entry in proposal.entries if entry.weight >= faintest and frequency[entry.key]]
     scale = proposal.trust
     if present and proposal.relative:  # where the best entries are missing, the rest move up part of the way
         scale /= math.sqrt(present[0].weight * proposal.entries[0].weight)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from clir.app import Clir
 
 _SHORT_QUERY = 3
-"""Words. With so few, a missed synonym is a missed document, so known words get neighbours too."""
+"""Words. With so few, a missed synonym is a missed document, so synonyms and neighbours are tried more widely."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +36,12 @@ class Planner:
     def plan(self, query: Query, target: str, counts: Counts, translation: Translation | None = None) -> Plan:
         app, weights = self.app, self.weights
         offers = list(proposals.itself(query, target, weights))
+        if self.search.translate:
+            offers += proposals.looked_up(query, target, app.lexicon.sources, weights)
         if target == query.lang or not self.search.translate:
             return Plan(target, counts, self._groups(query, mix(offers, counts, weights)))
 
         words = app.vocabulary.words(target)
-        offers += proposals.looked_up(query, target, app.lexicon.sources, weights)
         offers += proposals.as_written(query, target, app.jmdict, weights)
         offers += self._guesses(query, target, offers, counts, words)
         approved = translation is not None and translation.reviewed
@@ -68,7 +69,13 @@ class Planner:
 
         offers = list(guesses.readings(query, target, self.app.jmdict, known, self.weights))
         skipped = {word for word in settled if word.is_name or (query.lang == "ja" and word.folded.isascii())}
-        skipped |= known if len(query.words) > _SHORT_QUERY else set()
+        if len(query.words) > _SHORT_QUERY:
+            skipped |= known
+        else:
+            pair = Pair(query.lang, target)
+            offers += [
+                guesses.synonyms(w, pair, self.app.jmdict, self.weights) for w in query.words if w not in settled
+            ]
         # Made-up words have near neighbours too, so only real ones are expanded.
         real = [w for w in query.words if w not in skipped and w.folded.isalpha() and is_word(w.folded, query.lang)]
         if real and words.neighbours and (encoder := self.app.encoder):

@@ -6,8 +6,10 @@ import bisect
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
 from clir.documents.passages import DOCUMENT_OF_PASSAGE, document_of
@@ -20,6 +22,7 @@ from clir.store.tables.translations import translations
 from clir.translation.model import Translation
 
 _d, _p, _link, _t = documents.c, passages.c, document_translations.c, translations.c
+_CHOSEN = ("glossary", "searcher", "engine")
 _IDS = sa.bindparam("ids", expanding=True)
 _SHOWN = (
     sa.select(_p.id, _p.start, collections.c.name, _d.key, _d.title, _d.url, _d.date, _d.meta, _d.pages)
@@ -118,14 +121,28 @@ def _explanation(one: Ranked, plan: Plan) -> dict[str, Any]:
     }
 
 
-def query_translation(plan: Plan, by_engine: Translation | None) -> QueryTranslation:
+def query_translation(plan: Plan, by_engine: Translation | None, ranked: Sequence[Ranked]) -> QueryTranslation:
     """Without an engine's translation, the text is each word's best alternative."""
+    plan = _without_idle_phrases(plan, ranked)
     words = [word for word in map(_shown_word, plan.groups) if word.alternatives]
     if by_engine and not by_engine.gloss:
         return QueryTranslation(plan.lang, by_engine.text, by_engine.engine, words, by_engine.id)
     own = (group for group in plan.groups if not group.word.whole and group.word.start >= 0)
     best = dict.fromkeys(one.text for group in own for one in group.alternatives[:1] if one.source != "translated")
     return QueryTranslation(plan.lang, " ".join(best), "gloss", words)
+
+
+def _without_idle_phrases(plan: Plan, ranked: Sequence[Ranked]) -> Plan:
+    """A dictionary's phrase is tried if its words occur, but is worth showing only if it matched something."""
+    scored = [one.matches for one in ranked if one.lang == plan.lang and one.matches is not None]
+    matched = iter(np.any(scored, axis=0).tolist() if scored else ())
+    groups = []
+    for group in plan.groups:
+        kept = [
+            one for one in group.alternatives if next(matched, False) or " " not in one.key or one.source in _CHOSEN
+        ]
+        groups.append(replace(group, alternatives=kept))
+    return replace(plan, groups=groups)
 
 
 def _shown_word(group: Group) -> ShownWord:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,9 +12,14 @@ from clir.lexicon.base import LONGEST_ENTRY, Entry, Source
 from clir.lexicon.jmdict import JMdict
 from clir.search.query import Query, Word
 from clir.search.weights import Weights
-from clir.text import analysis
+from clir.text import analysis, romaji
 from clir.text.frequency import frequencies
 from clir.text.languages import Pair, language
+from clir.text.words import bigrams
+
+_CODE = re.compile(r"([a-z]{2,})-?(\d[\w.]*)")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]{2,4}|[ぁ-ゖ]+")
+_MOST_BIGRAMS = 20
 
 
 class Proposal(NamedTuple):
@@ -33,8 +40,12 @@ def itself(query: Query, target: str, weights: Weights) -> Iterator[Proposal]:
     """Names, codes and numbers stay as they are, and a wrong guess at a language hides nothing."""
     for word in query.words:
         entries = [Entry(word.text, word.stem, 1) if target == query.lang else entry(word.text, target)]
-        if "-" in word.stem:
-            entries.append(Entry(word.text, word.stem.replace("-", " "), 0.9))
+        if code := _CODE.fullmatch(word.stem):  # ISO-9001, ISO 9001 and ISO9001
+            entries += [Entry(word.text, joint.join(code.groups()), 0.9) for joint in ("-", " ", "")]
+        if pairs := bigrams(word.stem):
+            entries.append(Entry(word.text, " ".join(pairs[:_MOST_BIGRAMS]), 0.9))
+        if target == query.lang == "ja" and _KANA.fullmatch(word.folded):  # ねこ for 猫
+            entries.append(Entry(word.text, romaji.READING + romaji.fold(romaji.romanise(word.folded)), 0.3))
         yield Proposal([word], entries, "itself", weights.false_friend if is_native(word, query.lang, target) else 1.0)
     for first, second in query.spans(2, 2):
         if first.joined:
@@ -50,12 +61,13 @@ def is_native(word: Word, lang: str, target: str) -> bool:
 
 
 def looked_up(query: Query, target: str, sources: Sequence[Source], weights: Weights) -> Iterator[Proposal]:
-    pair = Pair(query.lang, target)
     for span in query.spans(1, LONGEST_ENTRY):
         key = " ".join(word.stem for word in span)
-        for source in sources:
-            if entries := source.lookup(key, pair):
+        for lang, source in itertools.product({query.lang, query.language_of(span)} - {target}, sources):
+            if entries := source.lookup(key, Pair(lang, target)):
                 trust = weights.corpus if source.name == "corpus" else 1.0
+                if lang != query.lang and lang == "en":  # mostly the name of a product
+                    trust *= weights.borrowed
                 yield Proposal(span, entries, source.name, trust * (weights.phrase if span[1:] else 1))
 
 

@@ -52,6 +52,16 @@ class Query:
             parts += _parts(words[-1], lang)
         return cls(text, lang, words + parts[:MOST_WORDS])
 
+    def language_of(self, words: Sequence[Word]) -> str:
+        """The query's, unless these are English in a Japanese query or the reverse."""
+        scripts = {"Latin" if word.folded.isascii() else "Han" if word.folded > "\u3040" else None for word in words}
+        if scripts == {"Latin"} and self.lang == "ja" and any(word.folded.isalpha() for word in words):
+            return "en"
+        return "ja" if scripts == {"Han"} and language(self.lang).script == "Latin" else self.lang
+
+    def own_language(self) -> str:
+        return self.language_of(self.words)
+
     def within(self, start: int, end: int) -> list[Word]:
         return [word for word in self.words if start <= word.start and word.end <= end]
 

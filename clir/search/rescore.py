@@ -32,7 +32,7 @@ class Lexical(NamedTuple):
 
 
 def lexical(plan: Plan, rows: Sequence[Any], passages: int, weights: Weights) -> Lexical:
-    """BM25 in which each word scores as its best alternative, and a little for the others."""
+    """BM25 in which each word scores as its best alternative."""
     groups = [group for group in plan.groups if group.alternatives]
     keys = [one.key for group in groups for one in group.alternatives]
     if not keys:
@@ -43,10 +43,9 @@ def lexical(plan: Plan, rows: Sequence[Any], passages: int, weights: Weights) ->
 
     frequency = np.bincount(row * len(keys) + alternative, minlength=len(rows) * len(keys)).reshape(len(rows), -1)
     length = np.array([r.terms.count(" ") for r in rows]) / max(plan.counts.mean_length, 1)
-    saturation = weights.k1 * (1 - weights.b + weights.b * length)[:, None]
+    saturation = weights.k1 * (1 - weights.b + weights.b * length.clip(max=weights.longest))[:, None]
     matches = values * frequency * (weights.k1 + 1) / (frequency + saturation)
-    best = np.maximum.reduceat(matches, np.cumsum([0, *sizes[:-1]]), axis=1).sum(axis=1)
-    score = best + weights.other_alternatives * (matches.sum(axis=1) - best)
+    score = np.maximum.reduceat(matches, np.cumsum([0, *sizes[:-1]]), axis=1).sum(axis=1)
 
     group = np.repeat(np.arange(len(groups)), sizes)[alternative]
     strides = np.zeros((len(rows), position.max(initial=0) // _STRIDE + 3, len(groups)), np.float32)

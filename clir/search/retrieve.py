@@ -12,8 +12,8 @@ from clir.search.backends.base import Among, Backend, BestOf, Bool, Query, Reque
 from clir.search.plan import Alternative, Plan, idf
 from clir.search.records import index_name
 
-MOST_CLAUSES = 700
-"""A search server takes 1,024 in all. Both back ends get the same pruned query."""
+MOST_CLAUSES = 350
+"""For scoring. A search server takes 1,024 in all, and operators need the rest. Both back ends get the same pruned query."""
 
 
 class Candidate(NamedTuple):
@@ -56,7 +56,9 @@ def term(alternative: Alternative, weight: float = 1.0) -> Term:
 def scoring(plan: Plan, passages: int, scale: float) -> list[Query]:
     """Each boost divides out the IDF that the back end will put in, so that it scores what the plan says."""
     values = [group.values(passages) for group in plan.groups]
-    least = min(sorted((value for row in values for value in row), reverse=True)[: MOST_CLAUSES // 2], default=0)
+    least = min(
+        sorted((value for row in values for value in row), reverse=True)[MOST_CLAUSES : MOST_CLAUSES + 1], default=0
+    )
     frequency = plan.counts.frequencies(
         {part for group in plan.groups for one in group.alternatives if " " in one.key for part in one.key.split()}
     )
@@ -64,7 +66,7 @@ def scoring(plan: Plan, passages: int, scale: float) -> list[Query]:
     for group, row in zip(plan.groups, values, strict=True):
         members = []
         for one, value in zip(group.alternatives, row, strict=True):
-            if value >= least:
+            if value > least:
                 counted = [frequency[part] for part in one.key.split()] if " " in one.key else [one.frequency]
                 members.append(term(one, scale * value / sum(idf(count, plan.counts.passages) for count in counted)))
         clauses += [BestOf(members)] if len(members) > 1 else members

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-
-import sqlalchemy as sa
 
 from clir.documents import searchable
 from clir.errors import NotFoundError, UnavailableError
 from clir.search import generations, present, ranking, syntax
 from clir.search.backends.base import Request, Term
 from clir.search.constraints import ask
+from clir.search.discretion import discreet
 from clir.search.model import Results, Search
 from clir.search.plan import Plan, with_shared_idf
 from clir.search.planner import Planner
@@ -23,7 +22,6 @@ from clir.search.retrieve import Retrieved, retrieve
 from clir.search.vocabulary import Snapshot
 from clir.search.weights import Weights
 from clir.store import state
-from clir.store.tables.documents import index_changes
 from clir.text.detect import detect
 from clir.text.languages import Pair
 from clir.translation.model import MEMORY, Translation
@@ -33,6 +31,8 @@ if TYPE_CHECKING:
 
 NO_ENCODER = "The sentence encoder is not available, so results are ranked by their words alone."
 OLD_ANALYSIS = "Text is analysed differently since the upgrade, so some documents may be missed: run `clir reindex`."
+NO_WORDS = "Add a word to search for: filters and excluded words only narrow a search."
+NO_COLLECTION = "There is no collection of that name."
 LATE = "The translation engines did not answer in time, so the query was translated word by word."
 
 
@@ -47,6 +47,7 @@ class Ranking:
     found: Retrieved
     ranked: Sequence[ranking.Ranked]
     collections: Mapping[str, int]
+    visible: Collection[int] | None
     notices: list[str] = field(default_factory=list)
 
 
@@ -66,7 +67,9 @@ class Searcher:
         with self.app.db.read() as connection:
             hits = present.hits(connection, page, outcome.plans, phrases, reading, search.explain)
         translations = [
-            present.query_translation(plan, outcome.translations.get(lang))
+            present.query_translation(
+                discreet(self.app, plan, outcome.visible), outcome.translations.get(lang), outcome.ranked
+            )
             for lang, plan in outcome.plans.items()
             if search.translate and lang != outcome.lang
         ]
@@ -87,12 +90,12 @@ class Searcher:
         parsed = syntax.parse(search.query, search.syntax)
         snapshot = app.vocabulary.snapshot()
         among = _collections(snapshot, search, parsed)
-        wanted = parsed.languages or search.filters.get("lang")
-        counts = {lang: one for lang, one in snapshot.counts(among).items() if not wanted or lang in wanted}
+        wanted = [codes for codes in (parsed.languages, search.filters.get("lang")) if codes]
+        counts = {lang: one for lang, one in snapshot.counts(among).items() if all(lang in codes for codes in wanted)}
         languages = list(dict.fromkeys([*app.settings.languages, *counts]))
         query = Query.of(parsed.text, search.lang or detect(parsed.text, languages, search.prior))
 
-        notices = self._notices(revisions)
+        notices = self._notices(revisions, parsed, among)
         meaning = ranking.Meaning.of(query.text, app.encoder) if counts and app.encoder else None
         translations = self._translations(query, list(counts), search, notices)
         planner = Planner(app, search, weights)
@@ -114,7 +117,9 @@ class Searcher:
         else:
             with app.db.read() as connection:
                 ranked = ranking.rank(connection, found, by_language, query.lang, meaning, weights)
-        return Ranking(parsed, query.lang, by_language, translations, found, ranked, snapshot.collections, notices)
+        return Ranking(
+            parsed, query.lang, by_language, translations, found, ranked, snapshot.collections, among, notices
+        )
 
     def hit_counts(self, phrases: Sequence[tuple[str, ...]], lang: str) -> list[int]:
         """How many documents have each sequence of words as written."""
@@ -123,10 +128,14 @@ class Searcher:
         replies = self.app.index.search([Request(index, Term("words", phrase), count=True) for phrase in phrases])
         return [reply.count for reply in replies]
 
-    def _notices(self, revisions: Mapping[str, str]) -> list[str]:
+    def _notices(self, revisions: Mapping[str, str], parsed: syntax.Parsed, among: frozenset[int] | None) -> list[str]:
         notices = [NO_ENCODER] if self.app.wants_encoder and not self.app.encoder else []
         if revisions.get("analysis", searchable.SIGNATURE) != searchable.SIGNATURE:
             notices.append(OLD_ANALYSIS)
+        if not parsed.text.strip():
+            notices.append(NO_WORDS)
+        if parsed.collections and among is not None and not among:
+            notices.append(NO_COLLECTION)
         return notices
 
     def _translations(
@@ -149,12 +158,11 @@ class Searcher:
         if not silent or {index_name(generation, lang) for lang in silent} <= set(self.app.index.indexes()):
             return False
         with self.app.db.read() as connection:
-            on_its_way = connection.scalar(sa.select(index_changes.c.id).limit(1))
             shared = state.get_all(connection)
         generations.check_place(self.app, shared)
         replaced = shared.get(generations.CURRENT, "") != generation
-        if not (replaced or on_its_way):
-            raise UnavailableError("the search index is missing: run `clir reindex` to rebuild it")
+        if not replaced and generations.missing(self.app, shared):
+            raise UnavailableError(generations.MISSING)
         return replaced
 
 
@@ -163,8 +171,8 @@ def _collections(snapshot: Snapshot, search: Search, parsed: syntax.Parsed) -> f
     allowed = {name: n for name, n in snapshot.collections.items() if search.visible is None or n in search.visible}
     if unknown := [name for name in search.collections if name not in allowed]:
         raise NotFoundError(f"there is no collection {unknown[0][:100]!r}")
-    for names in filter(None, (search.collections, parsed.collections)):
-        allowed = {name: n for name, n in allowed.items() if name in names}
+    typed = {name.casefold() for name in parsed.collections}
+    allowed = {name: allowed[name] for name in search.collections or allowed if not typed or name.casefold() in typed}
     return None if len(allowed) == len(snapshot.collections) and search.visible is None else frozenset(allowed.values())
 
 

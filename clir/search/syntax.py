@@ -13,12 +13,12 @@ from clir.text.normalise import normalise
 
 LONGEST_QUERY = 20_000
 """Characters: room for a patent's claims."""
-_MOST_CLAUSES = 32
+_MOST_OPERATORS = 16
 
 _PLAIN = str.maketrans("“”„«»−", '"""""-') | {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
 _CLAUSE = re.compile(
     r"""(?<!\S)(?P<filter>lang|collection):(?:"(?P<quoted>[^"]+)"|(?P<value>[^\s"]+))
-      | (?P<sign>(?<!\S)[+-])?"(?P<phrase>[^"]*[^\s"][^"]*)"
+      | (?P<sign>(?<!\S)[+-])?(?<![0-9a-z])"(?P<phrase>\s*+[^"]++)"
       | (?<!\S)(?P<word_sign>\+|-(?!\d))(?P<word>[\w.][^\s"]*)
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -58,11 +58,16 @@ def parse(query: str, operators: bool = True) -> Parsed:
     text = ""
     required, excluded, languages, collections = [], [], [], []
     at = 0
-    for match in list(_CLAUSE.finditer(query.translate(_PLAIN)))[:_MOST_CLAUSES]:
+    matches = list(_CLAUSE.finditer(query.translate(_PLAIN)))
+    if len(matches) > _MOST_OPERATORS:
+        raise ClirError(f"the query has more than {_MOST_OPERATORS} phrases, filters and words with + or -")
+    for match in matches:
         text += query[at : match.start()]
         at = match.end()
         content = query[slice(*match.span(match.lastgroup or 0))]
-        if not match["filter"]:
+        if not any(map(str.isalnum, content)):
+            text += " "
+        elif not match["filter"]:
             clause = Clause(content, quoted=bool(match["phrase"]), start=len(text) + 1)
             if "-" in (match["sign"], match["word_sign"]):
                 excluded.append(clause)

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
+from more_itertools import batched
 
 from clir.lexicon.cognates import Cognates
 from clir.lexicon.neighbours import Neighbours
@@ -65,6 +66,7 @@ class Vocabulary:
         self._db = db
         self._encoder = encoder
         self._lock = threading.Lock()
+        self._words_lock = threading.Lock()
         self._snapshot = Snapshot("unread", {}, {})
         self._words: dict[str, Words] = {}
 
@@ -88,16 +90,17 @@ class Vocabulary:
     def words(self, lang: str) -> Words:
         revisions = state.current(self._db)
         revision, removed = revisions.get("words", ""), revisions.get(REMOVED, "")
-        with self._lock:
+        with self._words_lock:
             words = self._words.get(lang)
             if words is None or words.removed != removed:
                 words = self._words[lang] = Words(lang, self._encoder, removed)
             if words.revision != revision:
                 with self._db.read() as connection:
                     listed = set(connection.scalars(sa.select(word_lists.c.id).where(word_lists.c.lang == lang)))
-                    unread = sa.select(word_lists).where(word_lists.c.id.in_(listed - words.lists))
-                    for row in connection.execute(unread.order_by(word_lists.c.id)):
-                        words.extend(row)
+                    for some in batched(sorted(listed - words.lists), 1000):
+                        unread = sa.select(word_lists).where(word_lists.c.id.in_(some))
+                        for row in connection.execute(unread.order_by(word_lists.c.id)):
+                            words.extend(row)
                 words.revision = revision
             return words
 

@@ -12,6 +12,8 @@ class Weights:
     as_written: float = 1.0
     corpus: float = 1.0
     phrase: float = 1.5
+    borrowed: float = 0.3
+    synonym: float = 0.25
     name: float = 0.6
     reading: float = 0.8
     reading_of_known_word: float = 0.15
@@ -32,13 +34,14 @@ class Weights:
     neighbour_sharpness: float = 12.0
 
     # Mixing a word's alternatives.
+    faintest: float = 0.2
     commonness: float = 0.15
     context: float = 1.5
     sure: float = 0.5
     root: float = 0.5
-    least: float = 0.08
-    least_phrase: float = 0.2
-    most: int = 8
+    least: float = 0.14
+    least_phrase: float = 0.35
+    most: int = 6
 
     # Words that are not the query's own.
     everyday: float = 3e-5
@@ -50,12 +53,13 @@ class Weights:
 
     # Scoring.
     k1: float = 0.9
-    b: float = 0.5
-    other_alternatives: float = 0.1
+    b: float = 0.65
+    longest: float = 2.5
+    """Times the mean length. Beyond it a passage is not penalised further, so that a page can beat a one-liner."""
     across: float = 1.15
-    depth: int = 100
+    depth: int = 60
     window: float = 0.3
-    document_cosine: float = 0.6
-    sentence_cosine: float = 0.6
+    document_cosine: float = 1.0
+    sentence_cosine: float = 0.7
     names_discount: float = 0.7
     same_language_cosine: float = 0.05

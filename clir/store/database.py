@@ -49,6 +49,12 @@ class Database:
                 yield connection
         except sa.exc.OperationalError as error:
             raise UnavailableError(f"the database is unavailable: {str(error.orig).splitlines()[0]}") from error
+        except sa.exc.TimeoutError as error:
+            raise UnavailableError("the database is unavailable: all connections are busy") from error
+        except sa.exc.DatabaseError as error:
+            if type(error.orig) is not sqlite3.DatabaseError:
+                raise
+            raise UnavailableError(f"the database is damaged ({error.orig}): `clir restore` a backup") from error
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:

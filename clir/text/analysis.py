@@ -156,6 +156,9 @@ def words(text: str, lang: str) -> list[str]:
     return "".join(map(_words, _pieces(normalise(text), lang))).split()
 
 
+_new_token = functools.partial(tuple.__new__, Token)  # a third of the time of calling the class
+
+
 def tokens(text: str, lang: str) -> list[Token]:
     normalised = normalise(text)
     starts, ends = origins(text, normalised)
@@ -165,7 +168,7 @@ def tokens(text: str, lang: str) -> list[Token]:
         at = normalised.index(piece.surface, at)
         for word in piece.found:
             first = at + word.start
-            found.append(Token(starts[first], ends[first + len(word.text) - 1], *word[1:]))
+            found.append(_new_token((starts[first], ends[first + len(word.text) - 1], *word[1:])))
         at += len(piece.surface)
     return found
 

@@ -21,6 +21,8 @@ _RUNS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]|[\p{L}\p{M}--\p{Han
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _UNLISTED = 2e-7
 """The share given to a word that is not in a language's list."""
+_LONGEST_KANJI_RUN = 16
+_EVERYDAY = 3e-6
 _PRIOR = 2.5
 _CLEAR_LEAD = 2.0
 """Both in nats."""
@@ -36,11 +38,15 @@ def _identifier(languages: tuple[str, ...]) -> Any:
 
 
 def _han_language(text: str, among: Sequence[str]) -> str:
-    """Kanji alone are Japanese unless they include a character that Japanese does not write."""
+    """Kanji alone are Japanese unless they are many, or include a character that Japanese does not write."""
     han = "".join(regex.findall(r"\p{Han}", text))
     if _KANA.search(text) or "zh" not in among:
         return "ja"
-    return "ja" if "ja" in among and len(han.encode("cp932", "ignore")) == 2 * len(han) else "zh"
+    return (
+        "ja"
+        if "ja" in among and len(han) <= _LONGEST_KANJI_RUN and len(han.encode("cp932", "ignore")) == 2 * len(han)
+        else "zh"
+    )
 
 
 def detect(text: str, among: Sequence[str], prior: str | None = None) -> str:
@@ -59,6 +65,8 @@ def detect(text: str, among: Sequence[str], prior: str | None = None) -> str:
     if not options:
         known = (code for code, entry in LANGUAGES.items() if entry.script == written_in)
         return next(known, None) or str(_identifier(()).classify(sample)[0])[:2]
+    if prior in options and len(runs) <= 2 and all(frequencies(prior).get(word, 0) > _EVERYDAY for word in runs):
+        return prior  # "hat" is commoner in German, but is not a German query
     scores = {code: _PRIOR * (code == prior) + _likelihood(runs, code) for code in options}
     first, second = sorted(scores.values(), reverse=True)[:2]
     if first - second < _CLEAR_LEAD or not all(map(frequencies, options)) or _unlisted(runs, options):

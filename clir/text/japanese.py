@@ -25,7 +25,15 @@ _FUNCTION_TAGS = (
     "動詞,非自立",
     "動詞,接尾",
 )
-_LOAN_SPELLINGS = (("ヴァ", "バ"), ("ヴィ", "ビ"), ("ヴェ", "ベ"), ("ヴォ", "ボ"), ("ヴ", "ブ"), ("ェイ", "ェー"))
+_LOAN_SPELLINGS = (
+    ("ヴァ", "バ"),
+    ("ヴィ", "ビ"),
+    ("ヴェ", "ベ"),
+    ("ヴォ", "ボ"),
+    ("ヴ", "ブ"),
+    ("ェイ", "ェー"),
+    ("ウィ", "ウイ"),
+)
 
 # One string per text from MeCab is five times faster than its node objects.
 _FORMAT = r' -F"%m\\t%f[0],%f[1],%f[2]\\t%f[6]\\t%f[7]\\n" -U"%m\\t%f[0],%f[1],%f[2]\\t%m\\t\\n" -E"\\n"'

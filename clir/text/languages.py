@@ -36,6 +36,7 @@ LANGUAGES = {
     "fa": Language("Persian", "فارسی", "Arabic", "persian"),
     "fi": Language("Finnish", "Suomi", stemmer="finnish", compounds=True),
     "ga": Language("Irish", "Gaeilge", stemmer="irish"),
+    "he": Language("Hebrew", "עברית", "Hebrew"),
     "hi": Language("Hindi", "हिन्दी", "Devanagari", "hindi"),
     "hu": Language("Hungarian", "Magyar", stemmer="hungarian"),
     "hy": Language("Armenian", "Հայերեն", "Armenian", "armenian"),

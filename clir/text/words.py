@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import threading
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,7 +21,7 @@ LONGEST_WORD = 80
 
 _WORD = regex.compile(
     r"""(?<![\p{L}\p{N}])\.net\b
-      | \p{Latin}+-\d[\p{L}\p{N}]*+(?:\.\d+)*                        # iso-9001
+      | \p{Latin}++-\d[\p{L}\p{N}]*+(?:\.\d+)*                        # iso-9001
       | [\p{L}\p{N}][\p{L}\p{N}\p{M}]*+
         (?:(?<=\d)(?:\.\d[\p{L}\p{N}]*+|,\d{3}(?!\d)))*              # v2.1 and 1,000
         (?:(?<=[a-z])(?:\+\+|\#)(?![\p{L}]))?                        # c++ and c#
@@ -28,7 +29,8 @@ _WORD = regex.compile(
     regex.VERBOSE,
 )
 _CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|re|ve|ll|d|m)\b")
-_HYPHENATED = regex.compile(r"(\p{Latin}+)[-‐'’](\p{Latin}+)")
+_HYPHENATED = regex.compile(r"(?<!\p{Latin})(\p{Latin}++)[-‐'’](\p{Latin}++)")
+_UNSEGMENTED = regex.compile(r"[\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _ARABIC_MARKS = regex.compile(r"[\p{Mn}ـ]")
 _SCRIPTS = {entry.script: code for code, entry in reversed(LANGUAGES.items())}
 _SCRIPT = regex.compile("|".join(rf"(?P<{script}>\p{{{script}}})" for script in _SCRIPTS))
@@ -65,14 +67,20 @@ def stem(word: str, lang: str) -> str:
     return str(getattr(_local, lang).stemWord(word)) or word
 
 
+def bigrams(word: str) -> tuple[str, ...]:
+    """Thai and its neighbours have no spaces, and Korean joins particles on: pairs of letters stand in for words."""
+    return tuple(map("".join, itertools.pairwise(word))) if len(word) > 2 and _UNSEGMENTED.match(word) else ()
+
+
 def _word(start: int, text: str, lang: str) -> Word:
     """A word in another script than its text's is read in that script's first language: English inside Japanese."""
     written_in = script(text)
     if written_in and language(lang).script not in (written_in, "Unknown"):
         lang = _SCRIPTS[written_in]
     bare = _ARABIC_MARKS.sub("", text) or text if written_in == "Arabic" else text.replace(",", "")
+    if parts := bigrams(bare):
+        return Word(start, text, bare[:LONGEST_WORD], False, parts)
     bare = bare[:LONGEST_WORD]
-    parts: tuple[str, ...] = ()
     if "-" in bare:
         parts = tuple(bare.split("-"))
     elif language(lang).compounds:

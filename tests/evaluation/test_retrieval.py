@@ -24,7 +24,7 @@ def test_wilcoxon():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_queries_as_a_spreadsheet_saves_them(tmp_path, encoding):
-    (tmp_path / "q").write_bytes('id\tquery\r\n\r\n1\t"tea, ""green"""\t\r\n2\t緑茶\r\n'.encode(encoding))
+    (tmp_path / "q").write_bytes('"id"\tquery\tnote\r\n\r\n1\t"tea, ""green"""\t\r\n2\t緑茶\teasy\r\n'.encode(encoding))
     assert read_queries(tmp_path / "q") == {"1": 'tea, "green"', "2": "緑茶"}
 
 

@@ -106,7 +106,7 @@ def test_right_to_left_text_says_so(app, read):
 
 
 def test_text_stays_text_and_a_script_is_no_link(app, read, texts):
-    hostile = {"title": HOSTILE, "text": HOSTILE, "metadata": {"category": HOSTILE}, "url": "javascript:alert(1)"}
+    hostile = {"title": HOSTILE, "text": HOSTILE, "category": HOSTILE, "url": "javascript:alert(1)"}
     (number, _) = app.add([{"id": "1", "lang": "en", **hostile}, {"id": "2", "text": "An alert."}], HOSTILE)
     results = read(q=HOSTILE, add=f"alert:{HOSTILE}")
     assert HOSTILE in texts(results, ".hit h2")

@@ -7,7 +7,8 @@ import pytest
 
 from clir import Clir
 from clir.documents.collections import ensure_collection
-from clir.errors import NotFoundError, UnavailableError
+from clir.documents.model import Document
+from clir.errors import ClirError, NotFoundError, UnavailableError
 from clir.lexicon.terms import Term
 from clir.text.languages import Pair
 
@@ -30,6 +31,8 @@ TEXTS = {
     "14001": "Certified to ISO-14001.",
     "hamlet": "To be or not to be, that is the question.",
     "band": "The Who played in Leeds.",
+    "refunds": "返金は7日以内です。",
+    "bill": "請求書を送ります。",
     "sakura": "桜が咲いた。",
     "handset": "Return the handset to the desk.",
     "terminal": "The terminal is closed.",
@@ -72,6 +75,8 @@ def test_the_usual_faults_of_search(setup, filled):
         "to be or not to be": {"hamlet"},
         "The Who": {"band"},
         "cherry": {"sakura"},
+        "refund": {"refunds"},
+        "invoice": {"bill"},
         "xqzvk wplmn": set(),
         "?!": set(),
     }
@@ -89,6 +94,12 @@ def test_operators_work_across_languages(setup, filled):
         '"used refrigerator"': {"fridge"},
         "earthquake collection:nowhere": set(),
         "-earthquake": set(),
+        "地震 -tsunami": {"quake"},
+        "earthquake -津波": {"quake"},
+        '"国際空港"': {"airport", "narita"},
+        '"ISO 9001"': {"9001"},
+        'lecture 27" or 32" "!!"': {"einstein-en", "einstein-ja"},
+        "earthquake collection:DEFAULT lang:en": {"quake-en"},
     }
     assert {query: set(found(filled, query)) for query in expected} == expected
 
@@ -103,6 +114,46 @@ def test_marks_of_parts_readings_and_stop_phrases(filled):
     assert marked(filled.search("airport lang:ja").hits[0]) == ["空港"]
     assert "".join(marked(filled.search("Ashikaga Yoshimitsu lang:ja").hits[0])) == "足利義満"
     assert marked(filled.search("The Who").hits[0]) == ["The Who"]
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("来週の月曜日の午後に、本社で行う避難訓\n練と契約について。", "訓練"),
+        ("帽子を買った。", "hat"),
+        ("ウィルスの研究", "ウイルス"),
+        ("猫が寝ている。", "ねこ"),
+        ("Rules on COVID-19", "covid19"),
+        ("Certified to ISO27001", "ISO-27001"),
+        ("서울은 크다", "서울"),
+        ("ประเทศไทยมีอาหารอร่อยมากมาย", "อาหาร"),
+        ("The hills of ISPARTA", "ısparta"),
+        ("寿司を食べた。", "the best sushi in town near 冷蔵庫"),
+    ],
+)
+def test_as_people_really_write(app, text, query):
+    app.add([{"id": "it", "text": text}])
+    (hit,) = app.search(query).hits
+    assert hit.snippet.marks
+
+
+def test_added_documents_are_checked_like_rows(app):
+    with pytest.raises(ClirError, match="not a date"):
+        app.add([Document("bad", "tea", date="soon")])
+    app.add([{"id": 7, "text": "冷蔵庫", "lang": "ja-JP", "date": "2024/01/02", "shelf": 3}])
+    (hit,) = app.search("refrigerator").hits
+    assert (hit.id, hit.lang, hit.date, hit.metadata) == ("7", "ja", "2024-01-02", {"shelf": 3})
+
+
+def test_a_hidden_collection_lends_no_spelling(app):
+    app.add([{"id": "secret", "text": "Operation Robinsons is secret."}], "board")
+    app.add([{"id": "open", "text": "Robinson sings."}], "staff")
+    results = app.search("Робинсон", visible=[ensure_collection(app.db, "staff")])
+    assert [one.term for one in results.translations[0].terms[0].alternatives] == ["robinson"]
+
+
+def test_a_query_that_cannot_match_says_why(filled):
+    assert [len(filled.search(query).notices) for query in ("lang:ja", "tea collection:nowhere", "tea")] == [1, 1, 0]
 
 
 def test_a_wrong_language_hides_nothing(app):
@@ -145,7 +196,7 @@ def test_a_match_on_page_30_counts(setup, app):
     pages = ["The committee discussed routine matters of the budget. " * 60] * 40
     pages[29] += "The evacuation drill starts at noon. "
     starts = tuple(sum(map(len, pages[:n])) for n in range(40))
-    app.add([{"id": "long", "text": "".join(pages), "pages": starts}])
+    app.add([Document("long", "".join(pages), pages=starts)])
     app.add({"id": f"short{n}", "text": f"A {'drill' if n % 2 else 'evacuation'} of kind {n}."} for n in range(300))
     results = app.search("避難訓練")
     assert (results.hits[0].id, results.hits[0].page, results.total) == ("long", 30, 301)
@@ -160,7 +211,7 @@ def test_pages_are_stable_and_cover_everything(setup, app):
 
 
 def test_facets_filters_and_dates(setup, app):
-    app.add([{"id": "old", "text": "green tea", "date": "2020-05-01", "metadata": {"category": "drinks"}}], "shop")
+    app.add([{"id": "old", "text": "green tea", "date": "2020-05-01", "category": "drinks"}], "shop")
     app.add([{"id": "new", "text": "緑茶を飲む", "date": "2024-01-31"}], "blog")
     assert app.search("green tea", facets=True).facets == {
         "collection": {"shop": 1, "blog": 1},
@@ -206,6 +257,7 @@ def test_the_command(filled, clir):
     answer = json.loads(clir("search", "refrigerator", "--json").stdout)
     assert (answer["lang"], answer["total"], answer["hits"][0]["translated"]) == ("en", 1, None)
     assert answer["translations"][0]["terms"][0]["alternatives"][0]["term"] == "冷蔵庫"
+    assert json.loads(clir("search", "earthquake", "-tsunami", "--json").stdout)["total"] == 1
     assert "refrigerator → 冷蔵庫 (jmdict" in clir("search", "refrigerator", "--explain").stdout
 
 

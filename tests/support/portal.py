@@ -3,9 +3,6 @@ import threading
 import pytest
 from werkzeug.serving import make_server
 
-from clir.lexicon.terms import Term
-from clir.text.languages import Pair
-
 SHELF = [
     {"id": "refunds", "title": "返金について", "text": "返金は7日以内です。領収書が必要です。", "date": "2025-02-10"},
     {
@@ -15,7 +12,7 @@ SHELF = [
         "date": "2023-05-01",
     },
     {"id": "cherry", "title": "吉野山の桜", "text": "吉野山には桜が多いです。春に花が咲きます。", "date": "2024-03-20"},
-    {"id": "coffee", "title": "喫茶店", "text": "コーヒーと紅茶があります。", "metadata": {"category": "food"}},
+    {"id": "coffee", "title": "喫茶店", "text": "コーヒーと紅茶があります。", "category": "food"},
     {"id": "tickets", "title": "Refunds for tickets", "text": "We refund a cancelled ticket.", "date": "2024-06-01"},
     {"id": "capital", "title": "Cherry trees", "text": "Cherry trees flower in spring in the capital."},
     {"id": "fromage", "title": "Le fromage", "text": "Le camembert est un fromage de Normandie.", "lang": "fr"},
@@ -25,7 +22,6 @@ SHELF = [
 @pytest.fixture
 def shelf(app):
     """A few documents, as their row numbers by id."""
-    app.glossary.add(Term(Pair("en", "ja"), "cherry", "桜"), Term(Pair("en", "ja"), "refund", "返金"))
     return dict(zip((document["id"] for document in SHELF), app.add(SHELF), strict=True))
 
 

@@ -1,0 +1,33 @@
+"""Keeping hidden collections out of the alternatives that are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clir.search import generations
+from clir.search.backends.base import Bool, Request, Tagged, Term
+from clir.search.plan import Plan
+from clir.search.records import index_name
+from clir.store import state
+from clir.text.languages import UNSPACED
+
+if TYPE_CHECKING:
+    from clir.app import Clir
+
+
+def discreet(app: Clir, plan: Plan, visible: Collection[int] | None) -> Plan:
+    """Cognates and neighbours are spelt as some document spells them. If no visible one does, show the stem."""
+    guessed = {one.text for g in plan.groups for one in g.alternatives if one.source in ("cognate", "neighbour")}
+    if visible is None or plan.lang in UNSPACED or not guessed:
+        return plan
+    seen = Tagged([f"collection:{number}" for number in visible])
+    index = index_name(state.current(app.db).get(generations.CURRENT, ""), plan.lang)
+    replies = app.index.search([Request(index, Bool([Term("words", (text,))], [seen]), 1) for text in guessed])
+    hidden = {text for text, reply in zip(guessed, replies, strict=True) if not reply.hits}
+    groups = [
+        replace(g, alternatives=[one._replace(text=one.key) if one.text in hidden else one for one in g.alternatives])
+        for g in plan.groups
+    ]
+    return replace(plan, groups=groups)
