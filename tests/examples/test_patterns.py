@@ -63,7 +63,7 @@ def test_phrases_need_one_category_and_nothing_missing_or_left_over():
 def test_patterns_reorder_their_variables_in_both_directions(app, train, shop_pairs):
     train(shop_pairs)
     assert said(app, "犬の地図を買った。") == "I bought the map of the dog."
-    assert said(app, "地図と猫を見なかった。") == "I did not see the map and the cat."
+    assert said(app, "地図と犬を見なかった。") == "I did not see the map and the dog."
     assert said(app, "I saw the dog of the map.", JA_EN.reverse) == "地図の犬を見た。"
     assert "piano" in said(app, "ピアノを買った。")
     assert said(app, "") is None

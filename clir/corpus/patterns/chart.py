@@ -137,6 +137,13 @@ def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, 
         _apply(model, clause, cell, target, score, left, right, entry - grammar.starts[key] + 1)
 
 
+@_inner_loop
+def _can_fill(chart: Array, droppable: Array, cell: int) -> bool:
+    """A lone function word fills no variable, as it is what decides the order of the others."""
+    is_function_word = cell % _LONGEST_SPAN == 0 and droppable[cell // _LONGEST_SPAN]
+    return bool(chart[cell, 0].score > _IMPOSSIBLE and not is_function_word)
+
+
 @njit(cache=True, nogil=True)
 def _parse(model: Model, clause: Clause, chart: Array) -> None:
     """Cell `start * _LONGEST_SPAN + length - 1` of the chart gets the readings of that span."""
@@ -150,7 +157,7 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
                 key, reached, left, right = begun[n]
                 inner = reached * _LONGEST_SPAN + end - reached - 1
                 for as_variable in range(2):
-                    if as_variable and n and right < 0 and chart[inner, 0].score > _IMPOSSIBLE:
+                    if as_variable and n and right < 0 and _can_fill(chart, clause.droppable, inner):
                         symbol = -1 - category(clause.tags, reached, end, model.head_last)
                         right = inner if left >= 0 else -1
                         left = left if left >= 0 else inner
@@ -169,7 +176,7 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
                     _offer(model, clause, chart[here], guess[:0], _DROPPED, none, none)
                 elif chart[here, 0].score == _IMPOSSIBLE:
                     _offer(model, clause, chart[here], guess, _GUESSED, none, none)
-            if chart[here, 0].score > _IMPOSSIBLE:
+            if _can_fill(chart, clause.droppable, here):
                 symbol = -1 - category(clause.tags, start, end, model.head_last)
                 begun.append((extend(np.uint64(0), symbol), end, here, -1))
 
