@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from clir.errors import ClirError
 from clir.text import analysis
 from clir.text.languages import UNSPACED, Pair
+from clir.text.normalise import UNPRINTABLE
 
 Kind = Literal["preferred", "forbidden", "keep"]
 KINDS: tuple[Kind, ...] = ("preferred", "forbidden", "keep")
@@ -20,7 +21,6 @@ LONGEST_TERM = 300
 LONGEST_NOTE = 5000
 
 _CLAUSE_END = re.compile(r"[。、！？；]|[.,!?;:]\s|\n\s*\n")
-UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """What a database, a JSON encoder or an XML file refuses."""
 
 

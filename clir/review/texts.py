@@ -1,7 +1,7 @@
 """The check on a translation that a person typed."""
 
 from clir.errors import ClirError
-from clir.lexicon.terms import UNPRINTABLE
+from clir.text.normalise import UNPRINTABLE
 
 _TIMES_THE_SOURCE = 10
 _SPARE = 500

@@ -10,9 +10,8 @@ from clir.search.counts import Counts
 from clir.search.plan import Alternative, Alternatives, Group, key_frequencies
 from clir.search.proposals import entry
 from clir.search.query import MOST_WORDS, Query, Word
-from clir.search.syntax import printable
 from clir.text.languages import Pair
-from clir.text.normalise import normalise
+from clir.text.normalise import normalise, printable
 
 _LONGEST_PHRASE = 12
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from clir.errors import ClirError
 from clir.text.languages import language_code
-from clir.text.normalise import normalise
+from clir.text.normalise import normalise, printable
 
 LONGEST_QUERY = 20_000
 """Characters: room for a patent's claims."""
@@ -23,7 +23,6 @@ _CLAUSE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 class Clause(NamedTuple):
@@ -41,10 +40,6 @@ class Parsed:
     excluded: tuple[Clause, ...] = ()
     languages: tuple[str, ...] = ()
     collections: tuple[str, ...] = ()
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
 
 
 def parse(query: str, operators: bool = True) -> Parsed:

@@ -12,7 +12,7 @@ class Weights:
     as_written: float = 1.0
     corpus: float = 1.0
     phrase: float = 1.5
-    borrowed: float = 0.3
+    borrowed: float = 0.1
     synonym: float = 0.25
     name: float = 0.6
     reading: float = 0.8
@@ -54,7 +54,7 @@ class Weights:
     # Scoring.
     k1: float = 0.9
     b: float = 0.65
-    longest: float = 2.5
+    longest: float = 3.0
     """Times the mean length. Beyond it a passage is not penalised further, so that a page can beat a one-liner."""
     across: float = 1.15
     depth: int = 60

@@ -7,10 +7,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200d-\u200f\u202a-\u202e\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _WRAP = re.compile("\n(?<=[^\n]{12}[ぁ-ヾ一-鿿]\n)(?=[ぁ-ヾ一-鿿])")
 # A character with whatever may compose with it: marks, half-width voicing marks, Hangul vowels and finals.
 _CLUSTER = r"(?s).[\p{M}\uff9e\uff9f\u1160-\u11ff\u3131-\u318e\uffa0-\uffdc]*"
+
+
+def printable(text: str) -> str:
+    """Of the same length, without what a database, XML or UTF-8 cannot hold."""
+    return UNPRINTABLE.sub(" ", text)
 
 
 def _unwrapped(text: str) -> str:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from clir.errors import UnavailableError
 from clir.text import analysis
 from clir.text.languages import Pair
+from clir.text.normalise import printable
 from clir.translation.model import PROCESSED, Outcome, Translation, Untranslated
-from clir.translation.routes import printable
 
 if TYPE_CHECKING:
     from clir.app import Clir

@@ -11,10 +11,10 @@ from functools import cached_property
 
 from clir.engines.base import Candidate, Config, Engine, Limits, RefusedError
 from clir.errors import ClirError, UnavailableError
-from clir.lexicon.terms import UNPRINTABLE
 from clir.store.database import Database
 from clir.text import analysis
 from clir.text.languages import Pair
+from clir.text.normalise import printable
 from clir.translation import usage
 
 log = logging.getLogger(__name__)
@@ -99,10 +99,6 @@ class Leg:
             log.warning("Engine %s", trouble)
         self.trouble = trouble
         return UnavailableError(trouble)
-
-
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from clir.errors import ClirError
 from clir.store.tables.documents import collections
 from clir.text import analysis
 from clir.text.languages import Pair
+from clir.text.normalise import printable
 from clir.translation import background, cache, downloads
 from clir.translation.job import REJECTED, Job, Plan, gloss_mark
 from clir.translation.model import (
@@ -31,7 +32,7 @@ from clir.translation.model import (
     digest,
 )
 from clir.translation.roster import Roster
-from clir.translation.routes import Route, printable
+from clir.translation.routes import Route
 from clir.translation.terminology import touching
 
 if TYPE_CHECKING:

@@ -19,8 +19,8 @@ from clir.review import suggestions
 from clir.search.highlight import Highlighter
 from clir.search.model import Search
 from clir.search.similar import similar
-from clir.search.syntax import printable
 from clir.text.languages import Pair
+from clir.text.normalise import printable
 from clir.translation.model import Outcome, Translation
 from webapp.access.limits import limited
 from webapp.access.visitor import clir, visible_collections

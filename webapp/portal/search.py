@@ -13,9 +13,9 @@ from clir import reading
 from clir.errors import ClirError
 from clir.search import present
 from clir.search.model import DEEPEST_HIT, Results
-from clir.search.syntax import printable
 from clir.store.tables.documents import documents
 from clir.text.languages import Pair
+from clir.text.normalise import printable
 from webapp import searching
 from webapp.access.visitor import clir, visible_collections
 from webapp.languages import interface_language, reading_language
