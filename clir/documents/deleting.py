@@ -18,6 +18,7 @@ from clir.search.counts import Tally
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import collections, documents, passages, term_counts
+from clir.store.tables.jobs import jobs
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -39,6 +40,7 @@ def numbers_of(db: Database, collection: str, ids: Iterable[str]) -> dict[str, i
 
 
 def delete_collection(app: Clir, name: str) -> int:
+    """A private one is only emptied, so that what is indexed under its name later is not open to everyone."""
     number = find_collection(app.db, name)
     inside = _d.collection_id == number
     batches = scan(app.db, sa.select(_d.id, _d.collection_id))
@@ -49,7 +51,8 @@ def delete_collection(app: Clir, name: str) -> int:
         for some in batched(latecomers, _BATCH):
             remove(connection, some)
         connection.execute(term_counts.delete().where(term_counts.c.collection_id == number))
-        connection.execute(collections.delete().where(collections.c.id == number))
+        connection.execute(jobs.delete().where(jobs.c.collection_id == number))
+        connection.execute(collections.delete().where(collections.c.id == number, ~collections.c.private))
         state.revise(connection, "vocabulary")
     return count + len(latecomers)
 

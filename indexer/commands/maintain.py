@@ -39,7 +39,7 @@ def delete(app: Clir, ids: Sequence[str], collection: str | None, yes: bool) -> 
             raise click.UsageError(f"no ID was given: add --yes to delete all of collection {collection}")
         if yes or click.confirm(f"Delete collection {collection} and its reviewed translations?", abort=True, err=True):
             count = deleting.delete_collection(app, collection)
-            say(f"Collection {collection} is deleted. Documents deleted: {count:,}.")
+            say(f"Documents deleted from collection {collection}: {count:,}.")
     else:
         raise click.UsageError("name the documents' ids, or a --collection to delete")
 

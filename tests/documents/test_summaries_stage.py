@@ -110,3 +110,14 @@ def test_deleting_leaves_nothing_of_a_text_but_what_another_document_shares(setu
     assert deleting.delete_collection(app, "default") == 1
     assert [count(app, table) for table in (translations, passages, term_counts, word_lists, collections)] == [0] * 5
     assert_exactly(app, 0)
+
+
+def test_a_private_collection_stays_private_when_it_is_deleted_and_filled_again(app):
+    add(app, [LEAK], "secret")
+    with app.db.write() as connection:
+        connection.execute(collections.update().values(private=True))
+    assert deleting.delete_collection(app, "secret") == 1
+    assert_exactly(app, 0)
+    add(app, [MENDED], "secret")
+    with app.db.read() as connection:
+        assert connection.scalars(sa.select(collections.c.private)).all() == [True]
