@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import tempfile
 import time
-from collections.abc import Callable
+from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,11 @@ from clir.corpus.decoding.limits import ordinary_limits
 from clir.text.languages import Pair
 
 ROUNDS = 5
-SETS = (("tatoeba", Pair("fr", "en")), ("tatoeba", Pair("ja", "en")), ("kyoto", Pair("ja", "en")))
+SETS = {
+    "tatoeba-fr": ("tatoeba", Pair("fr", "en")),
+    "tatoeba-ja": ("tatoeba", Pair("ja", "en")),
+    "kyoto": ("kyoto", Pair("ja", "en")),
+}
 Sentences = list[list[str]]
 
 
@@ -66,42 +71,52 @@ def by_eflomal(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
     return directions[0], directions[1]
 
 
-def main() -> None:
-    parser = report.arguments(__doc__)
-    parser.add_argument("--pairs", type=int, default=20_000)
-    parser.add_argument("--nltk-pairs", type=int, default=3000)
-    parser.add_argument("--tests", type=int, default=500)
-    options = parser.parse_args()
-    by_model3([["a"]], [["b"]])  # loads the compiled loops
-    aligners: dict[str, Callable[[Sentences, Sentences], tuple[Array, Array]]] = {
-        "clir": by_hmm,
-        "clir, Model 3": by_model3,
-        "eflomal": by_eflomal,
-    }
-    first, whole = [], []
-    for corpus, pair in SETS:
-        texts = corpora.training_pairs(options.data, pair, options.pairs, corpus)
-        source, target = learning.Run(pair, texts).sides(tokenise.split, "")
+ALIGNERS = {"clir": by_hmm, "eflomal": by_eflomal, "model3": by_model3}
+
+
+def sides(data: Path, corpus: str, pair: Pair, size: int) -> tuple[Side, Side]:
+    return learning.Run(pair, corpora.training_pairs(data, pair, size, corpus)).sides(tokenise.split, "")
+
+
+def against_nltk(source: Side, target: Side) -> list[object]:
+    sources, targets = sentences(source), sentences(target)
+    ours = report.seconds(lambda: our_model1(sources, targets))
+    theirs = report.seconds(lambda: IBMModel1(list(map(AlignedSent, targets, sources)), ROUNDS))
+    return [len(sources), f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.0f}"]
+
+
+def whole(options: Namespace) -> Iterator[list[object]]:
+    for name in options.sets:
+        corpus, pair = SETS[name]
+        source, target = sides(options.data, corpus, pair, options.pairs)
         words = sentences(source), sentences(target)
-        few = [side[: options.nltk_pairs] for side in words]
-        ours = report.seconds(lambda few=few: our_model1(*few))
-        theirs = report.seconds(lambda few=few: IBMModel1(list(map(AlignedSent, few[1], few[0])), ROUNDS))
-        first.append((f"{corpus} {pair}", len(few[0]), f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.0f}"))
         test = corpora.test_pairs(options.data, corpus, pair, options.tests)
-        for name, aligner in aligners.items():
+        for aligner in options.aligners:
             start, cpu = time.perf_counter(), sum(os.times()[:4])
-            links = symmetrise(source, target, *aligner(*words))
+            links = symmetrise(source, target, *ALIGNERS[aligner](*words))
             times = f"{time.perf_counter() - start:.1f}", f"{sum(os.times()[:4]) - cpu:.1f}"
             model = decoder(learning.translation_model(Bitext(pair, source, target, links), learning.ORDINARY), pair)
             translations = corpora.decoded(model, [text for text, _ in test], pair, ordinary_limits(pair))
-            whole.append(
-                (f"{corpus} {pair}", len(texts), name, *times, f"{corpora.bleu(translations, test, pair):.1f}")
-            )
-    title = f"Model 1, {ROUNDS} rounds: both directions for clir, one for NLTK"
-    report.table(title, ("Corpus", "Pairs", "clir (s)", "NLTK (s)", "Ratio"), first)
+            yield [name, len(words[0]), aligner, *times, f"{corpora.bleu(translations, test, pair):.1f}"]
+
+
+def main() -> None:
+    parser = report.arguments(__doc__)
+    parser.add_argument("--pairs", type=int, default=20_000)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=["tatoeba-fr", "tatoeba-ja"])
+    parser.add_argument("--aligners", nargs="+", choices=ALIGNERS, default=["clir", "eflomal"])
+    parser.add_argument("--nltk-pairs", type=int, default=3000)
+    parser.add_argument("--tests", type=int, default=500)
+    options = parser.parse_args()
+    tiny = Side.of([["a"]])
+    symmetrise(tiny, tiny, *by_model3([["a"]], [["a"]]))  # loads the compiled loops
     report.table(
-        "Both directions, symmetrised", ("Corpus", "Pairs", "Aligner", "Seconds", "CPU seconds", "BLEU"), whole
+        f"Model 1, {ROUNDS} rounds: both directions for clir, one for NLTK",
+        ("Corpus", "Pairs", "clir (s)", "NLTK (s)", "Ratio"),
+        ([name, *against_nltk(*sides(options.data, *SETS[name], options.nltk_pairs))] for name in options.sets),
     )
+    header = ("Corpus", "Pairs", "Aligner", "Seconds", "CPU seconds", "BLEU")
+    report.table("Both directions, symmetrised", header, whole(options))
 
 
 if __name__ == "__main__":

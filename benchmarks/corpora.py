@@ -32,8 +32,7 @@ def spread(pairs: Sequence[Texts], size: int | None) -> list[Texts]:
 def training_pairs(data: Path, pair: Pair, size: int | None, corpus: str = "*") -> list[Texts]:
     """Filtered as `clir corpus add` filters them. English is the pair's target."""
     files = sorted((data / "bitext").glob(f"train.{corpus}.{pair}.tsv.gz"))
-    found = [texts for file in files for texts in cleaning.clean(rows(file), pair, cleaning.Dropped())]
-    return spread(list(dict.fromkeys(found)), size)
+    return cleaning.clean(spread([texts for file in files for texts in rows(file)], size), pair, cleaning.Dropped())
 
 
 def test_pairs(data: Path, corpus: str, pair: Pair, size: int) -> list[Texts]:

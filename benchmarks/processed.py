@@ -102,7 +102,7 @@ def fastest_settings(model: Decoder, test: Sequence[store.Texts], pair: Pair) ->
 
 
 def decoding(app: Clir, data: Path, texts: Sequence[str], pair: Pair) -> list[object]:
-    """From tokens to tokens. Both engines spend the same again on analysing the text."""
+    """From tokens to tokens. Analysing the text, which both engines must do, is left out."""
     ordinary, processed = (app.models.open(pair, part, decoder) for part in ("statistical", "processed"))
     test = [texts for corpus in ("tatoeba", "ntrex") for texts in corpora.test_pairs(data, corpus, pair, 150)]
     fastest = fastest_settings(ordinary, test, pair)
@@ -134,6 +134,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=20_000, help="for each pair of languages; 0 is all")
     parser.add_argument("--languages", nargs="*", default=list(COLLECTIONS), choices=COLLECTIONS)
     parser.add_argument("--home", type=Path, help="keep the models here, and use those that are here")
+    parser.add_argument("--timed", type=int, default=1000, help="queries whose decoding is timed; 0 for none")
     parser.add_argument("--neural", action="store_true", help="also measure the switches on the neural engine")
     options = parser.parse_args()
     quality, speed = [], []
@@ -156,8 +157,8 @@ def main() -> None:
                     for part in ("statistical", "processed")
                 ]
                 quality += [[pair, size, *row] for each in collections for row in compare(app, each, pair)]
-                queries = [text for each in collections for text in each.texts]
-                speed.append([pair, size, *trained, *decoding(app, options.data, queries, pair)])
+                queries = [text for each in collections for text in each.texts][: options.timed]
+                speed.append([pair, size, *trained, *(decoding(app, options.data, queries, pair) if queries else ())])
     report.table("Retrieval (Wilcoxon p against ordinary)", ("Pair", "Pairs", "Collection", "MT", *MEASURES), quality)
     header = ("Train ordinary", "Train processed", "Decode ordinary", "At its fastest", "Decode processed", "Ratio")
     report.table("CPU seconds", ("Pair", "Pairs", *header, "Fastest beam, distortion, translations"), speed)
