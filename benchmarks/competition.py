@@ -55,12 +55,12 @@ def split(name: str, options: argparse.Namespace) -> Split:
     return Split(name, corpora.spread(rest, options.pairs), held, test)
 
 
-def trained(data: Split, homes: Path, parts: Sequence[str] = (), **settings: Any) -> Clir:
+def trained(data: Split, homes: Path, **settings: Any) -> Clir:
     name = "-".join(map(str, [data.name, len(data.training), *settings, *settings.values()]))
     app = Clir(homes / name, encoder="none", offline=True, neural_threads=1, **settings)
     if not app.models.trained():
         store.add(app.db, PAIR, data.name, data.training)
-        training.train(app, PAIR, parts)
+        training.train(app, PAIR)
     return app
 
 

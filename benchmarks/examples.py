@@ -125,7 +125,7 @@ def variants_table(options: argparse.Namespace, homes: Path) -> None:
 
     def rows() -> Iterator[list[object]]:
         for name, settings in VARIANTS.items():
-            app = competition.trained(data, homes, ["example"] if settings else (), **settings)
+            app = competition.trained(data, homes, **settings)
             found = [app.models.open(pair, "example", paraphrases) for pair in (PAIR, PAIR.reverse)]
             for engine in ("statistical", "example"):
                 sets = (competition.entries(app, [engine], pairs) for pairs in (data.held_out, data.test))

@@ -13,7 +13,7 @@ from numba import njit
 from clir.corpus.arrays import Array
 from clir.corpus.decoding import features as f
 from clir.corpus.language_model import ORDER, Trie, advance
-from clir.corpus.patterns.equivalence import category
+from clir.corpus.patterns.equivalence import category, inner_loop
 from clir.corpus.patterns.grammar import Grammar, extend, find
 
 LONGEST_CLAUSE = 40
@@ -40,9 +40,6 @@ _READING = np.dtype(
         ("forms", np.int32, (_ROOM,)),
     ]
 )
-
-_inner_loop = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
-"""For what allocates nothing: counting references to the model's arrays would take most of the time."""
 
 
 class Model(NamedTuple):
@@ -71,7 +68,7 @@ def _word(model: Model, clause: Clause, form: int) -> int:
     return int(model.word_of_form[form] if form < known else clause.extra_words[form - known])
 
 
-@_inner_loop
+@inner_loop
 def _offer(model: Model, clause: Clause, cell: Array, target: Array, score: float, left: Any, right: Any) -> None:
     """Put the readings `left` and `right` in a target pattern, and keep the result if it is good."""
     weight = model.weights[f.LANGUAGE]
@@ -108,7 +105,7 @@ def _offer(model: Model, clause: Clause, cell: Array, target: Array, score: floa
             made.length += 1
 
 
-@_inner_loop
+@inner_loop
 def _apply(
     model: Model, clause: Clause, cell: Array, target: Array, score: float, left: Array, right: Array, rank: int
 ) -> None:
@@ -124,7 +121,7 @@ def _apply(
             _offer(model, clause, cell, target, score, left[a], right[b])
 
 
-@_inner_loop
+@inner_loop
 def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, right: Array, prior: float) -> None:
     grammar, weights = model.grammar, model.weights
     for entry in range(grammar.starts[key], grammar.starts[key + 1]):
@@ -137,7 +134,7 @@ def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, 
         _apply(model, clause, cell, target, score, left, right, entry - grammar.starts[key] + 1)
 
 
-@_inner_loop
+@inner_loop
 def _can_fill(chart: Array, droppable: Array, cell: int) -> bool:
     """A lone function word fills no variable, as it is what decides the order of the others."""
     is_function_word = cell % _LONGEST_SPAN == 0 and droppable[cell // _LONGEST_SPAN]

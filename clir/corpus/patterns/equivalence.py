@@ -27,6 +27,9 @@ HEAD_LAST = frozenset({"ja", "ko", "tr", "hi"})
 CHUNK_RULES = {True: ("[NVA]X+", "D?A*N+"), False: ("X+R?V?", "D?A*N+")}
 """Over tags, and applied in turn; for languages that put the head last, and for the others."""
 
+inner_loop = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+"""For a loop that allocates nothing, where counting references to its arrays would take most of the time."""
+
 
 class Parse(NamedTuple):
     tags: Array
@@ -101,7 +104,7 @@ def _are_equivalent(source: Parse, target: Parse, start: int, end: int, low: int
     return end - start == 1 or (alike and _is_node(source, start, end) and _is_node(target, low, high))
 
 
-@njit(cache=True, nogil=True)
+@inner_loop
 def _align(source: Parse, target: Parse, spans: Spans) -> int:
     """Fills `spans` as far as it has room, and returns the room needed."""
     found = 0

@@ -12,7 +12,7 @@ from clir.corpus.arrays import Array, offsets, ranks
 from clir.corpus.bitext import Bitext
 from clir.corpus.decoding import features as f
 from clir.corpus.decoding.table import lexical_weights, smoothed
-from clir.corpus.patterns.equivalence import HEAD_LAST, category
+from clir.corpus.patterns.equivalence import HEAD_LAST, LONGEST_PHRASE, category, inner_loop
 from clir.corpus.phrases import Spans
 
 MOST_TRANSLATIONS = 8
@@ -81,11 +81,10 @@ def _inside(spans: Spans, inner: int, outer: int) -> bool:
     )
 
 
-@njit(cache=True, nogil=True)
-def _generalise(spans: Spans, found: Array) -> int:
+@inner_loop
+def _generalise(spans: Spans, inner: Array, found: Array) -> int:
     """Rows of a phrase and its two variables, -1 for none, as far as `found` has room. Returns the room needed."""
     size = 0
-    inner = np.full(1000, -1)
     for outer in range(len(spans.source)):
         count, at = 1, outer - 1
         while at >= 0 and spans.source[at] + spans.source_length[at] > spans.source[outer]:
@@ -93,7 +92,9 @@ def _generalise(spans: Spans, found: Array) -> int:
             count += _inside(spans, at, outer)
             at -= 1
         for a in range(count):
-            for b in range(max(a, 1)):
+            # Two variables can leave few enough symbols only if the first is near the start.
+            room = a > 0 and spans.source[inner[a]] - spans.source[outer] < _MOST_SYMBOLS - 1
+            for b in range(a if room else 1):
                 left, right = inner[a], inner[b]
                 words, made = int(spans.source_length[outer]), int(spans.target_length[outer])
                 for part in (left, right):
@@ -166,8 +167,9 @@ def _denies(bitext: Bitext, spans: Spans, patterns: Array) -> Array:
 
 def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     """`tags` has each source word's usual tag, which is all that will be known of an input."""
-    patterns: Array = np.empty((_generalise(spans, np.empty((0, 3), np.int32)), 3), np.int32)
-    _generalise(spans, patterns)
+    scratch = np.full(4 * LONGEST_PHRASE**2, -1)
+    patterns: Array = np.empty((_generalise(spans, scratch, np.empty((0, 3), np.int32)), 3), np.int32)
+    _generalise(spans, scratch, patterns)
     variables = ~_categories(tags[bitext.source.words], spans, bitext.pair.source in HEAD_LAST)
     source = _Text(bitext.source.words, spans.source, spans.source_length, np.column_stack([variables] * 2))
     target = _Text(
