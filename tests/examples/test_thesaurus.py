@@ -50,3 +50,9 @@ def test_words_that_are_used_alike_are_clustered_together():
     assert sum(alike) / len(alike) < 0.7
     assert {clustered.semdist("food0", f"town{n}") for n in range(40)} == {1}
     assert clustered.semdist("for", "at") == 1
+
+
+def test_a_file_with_the_word_first_is_refused(tmp_path):
+    (tmp_path / "en.csv").write_text("apple,fruit,food\npear,fruit,food\n")
+    with pytest.raises(ClirError, match="put the word last"):
+        thesaurus.read_folder(tmp_path, ["en"])

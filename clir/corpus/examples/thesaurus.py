@@ -72,16 +72,19 @@ class Thesaurus(NamedTuple):
 def read(path: Path, lang: str) -> Thesaurus:
     """Each row is classes from the general to the specific, and then a word. A word's first row counts."""
     paths: dict[str, tuple[object, ...]] = {}
-    phrases = 0
+    general, phrases = set(), 0
     for line, cells in table_rows(path):
         if not (2 <= len(cells) <= MOST_LEVELS + 1 and all(cells)):
             raise ClirError(f"{path}, line {line}: a row is 1 to {MOST_LEVELS} classes and a word, with no empty cell")
+        general.add(cells[0].casefold())
         if len(tokens := tokenise(cells[-1], lang)) == 1:
             paths.setdefault(tokens[0], tuple(" ".join(tokenise(cell, lang)) for cell in cells[:-1]))
         else:
             phrases += 1
     if not paths:
         raise ClirError(f"{path} has no row of classes and a single word")
+    if len(general) > len(paths) + phrases:
+        raise ClirError(f"{path} has more general classes than words: put the word last in each row")
     if phrases:
         log.warning("%s: entries of several words are not used (%d)", path, phrases)
     return Thesaurus.of(paths)
