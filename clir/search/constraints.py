@@ -9,7 +9,6 @@ from clir.search.backends.base import Query as Node
 from clir.search.plan import Group, Plan
 from clir.search.planner import Planner
 from clir.search.query import Query
-from clir.search.ranking import language_scale
 from clir.search.retrieve import Ask, scoring, term
 from clir.search.syntax import Clause, Parsed
 from clir.text import analysis
@@ -24,7 +23,7 @@ def ask(
     planner: Planner, plan: Plan, parsed: Parsed, query: Query, among: frozenset[int] | None, passages: int
 ) -> Ask | None:
     """None if no document in the plan's language can match."""
-    scored = scoring(plan, passages, language_scale(plan.lang, query.lang, planner.weights))
+    scored = scoring(plan, passages)
     if not query.words:  # nothing but stop words: the phrase is searched
         scored = _as_written(parsed.text, plan.lang)
     must = []

@@ -102,4 +102,4 @@ def neighbours(word: Word, nearest: Sequence[Entry], known: bool, weights: Weigh
         faded = [one._replace(weight=math.exp(weights.neighbour_sharpness * (one.weight - best))) for one in near]
         sure = min(1.0, (best - weights.neighbour_floor) / (weights.neighbour_sure - weights.neighbour_floor))
         trust = weights.neighbour_of_known_word if known else weights.neighbour
-        yield Proposal([word], faded, "neighbour", trust * sure**weights.neighbour_power, relative=False)
+        yield Proposal([word], faded, "neighbour", trust * sure, relative=False)

@@ -87,7 +87,7 @@ def mix(proposals: Sequence[Proposal], counts: Counts, weights: Weights, fit: Fi
 
 
 def _cast(proposal: Proposal, frequency: Mapping[str, float], weights: Weights) -> dict[str, tuple[float, str]]:
-    faintest = weights.faintest * proposal.entries[0].weight if proposal.entries else 0
+    faintest = weights.faintest * proposal.entries[0].weight if proposal.entries and proposal.relative else 0
     present = [entry for entry in proposal.entries if entry.weight >= faintest and frequency[entry.key]]
     scale = proposal.trust
     if present and proposal.relative:  # where the best entries are missing, the rest move up part of the way
@@ -102,11 +102,8 @@ def _best(
     frequency: Mapping[str, float],
     weights: Weights,
 ) -> list[Alternative]:
-    """A sense gains if the collection uses it often, and if it goes with the query's other words."""
-    odds = {
-        key: total * frequency[key] ** weights.commonness * math.exp(weights.context * fit.get(key, 0))
-        for key, total in support.items()
-    }
+    """A sense gains if it goes with the query's other words."""
+    odds = {key: total * math.exp(weights.context * fit.get(key, 0)) for key, total in support.items()}
     # A phrase may turn out not to occur, so it does not set the scale.
     best = max([value for key, value in odds.items() if " " not in key] or odds.values())
     sureness = min(1.0, max(support.values()) / weights.sure)

@@ -59,16 +59,13 @@ class Planner:
     def _guesses(
         self, query: Query, target: str, so_far: Sequence[Proposal], counts: Counts, words: Words
     ) -> list[Proposal]:
-        single = [
-            proposal for proposal in so_far if len(proposal.words) == 1 and proposal.trust > self.weights.false_friend
-        ]
-        frequency = key_frequencies({one.key for proposal in single for one in proposal.entries}, counts)
-        found = [proposal for proposal in single if any(frequency[one.key] for one in proposal.entries)]
+        found = self._found_alone(so_far, counts)
         known = {proposal.words[0] for proposal in found if proposal.source != "itself"}
         settled = {proposal.words[0] for proposal in found}
 
         offers = list(guesses.readings(query, target, self.app.jmdict, known, self.weights))
-        skipped = {word for word in settled if word.is_name or (query.lang == "ja" and word.folded.isascii())}
+        settled |= (read := {proposal.words[0] for proposal in self._found_alone(offers, counts)})
+        skipped = read | {word for word in settled if word.is_name or (query.lang == "ja" and word.folded.isascii())}
         if len(query.words) > _SHORT_QUERY:
             skipped |= known
         else:
@@ -86,6 +83,12 @@ class Planner:
                     settled.add(word)
         unsettled = (word for word in query.words if word not in settled)
         return [*offers, *guesses.cognates(unsettled, query.lang, words.cognates, self.weights)]
+
+    def _found_alone(self, offers: Sequence[Proposal], counts: Counts) -> list[Proposal]:
+        """The trusted proposals for single words that have an entry in the collection."""
+        single = [offer for offer in offers if len(offer.words) == 1 and offer.trust > self.weights.false_friend]
+        frequency = key_frequencies({one.key for offer in single for one in offer.entries}, counts)
+        return [offer for offer in single if any(frequency[one.key] for one in offer.entries)]
 
     def _engine_words(self, query: Query, target: str, translation: Translation | None) -> list[Word]:
         said = list(Query.of(translation.text, target).words) if translation and not translation.gloss else []

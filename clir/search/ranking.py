@@ -34,6 +34,7 @@ class Stored(NamedTuple):
     translated: str
     encoder: str
     vectors: bytes | None
+    is_part: bool
 
 
 class Ranked(NamedTuple):
@@ -56,26 +57,21 @@ class Meaning(NamedTuple):
         return cls(_ENCODING.submit(encoder.encode, [query]), encoder.signature)
 
 
-def language_scale(lang: str, query_lang: str, weights: Weights) -> float:
-    """Translation loses some matches, which would let the query's own language crowd out the rest."""
-    return 1.0 if lang == query_lang else weights.across
-
-
 def rank(
     connection: sa.Connection,
     found: Retrieved,
     plans: Mapping[str, Plan],
-    query_lang: str,
     meaning: Meaning | None,
     weights: Weights,
 ) -> list[Ranked]:
     """The head of the list is scored again; the rest follows in the back end's order, so that pages are stable."""
     by_language = defaultdict(list)
+    parts = {candidate.passage for candidate in found.passages}
     for row in connection.execute(_STORED, {"ids": _head(found, weights.depth)}).all():
         if row[1] in plans:
-            by_language[row[1]].append(Stored(*row))
+            by_language[row[1]].append(Stored._make((*row, row[0] in parts)))
     best: dict[int, Ranked] = {}
-    for one in sorted(_scored(by_language, plans, query_lang, meaning, weights), key=lambda r: (-r.score, r.passage)):
+    for one in sorted(_scored(by_language, plans, meaning, weights), key=lambda r: (-r.score, r.passage)):
         best.setdefault(document_of(one.passage), one)
     tail = [candidate for candidate in found.documents if document_of(candidate.passage) not in best]
     lowest = min((one.score for one in best.values()), default=1.0)
@@ -98,7 +94,6 @@ def _head(found: Retrieved, depth: int) -> list[int]:
 def _scored(
     by_language: Mapping[str, Sequence[Stored]],
     plans: Mapping[str, Plan],
-    query_lang: str,
     meaning: Meaning | None,
     weights: Weights,
 ) -> list[Ranked]:
@@ -110,15 +105,14 @@ def _scored(
     matches: list[Any] = []
     for lang, group in by_language.items():
         lexical = rescore.lexical(plans[lang], group, total, weights)
-        words.append((lexical.score + weights.window * lexical.window) * language_scale(lang, query_lang, weights))
+        words.append(lexical.score + weights.window * lexical.window)
         matches += list(lexical.matches)
     cosines = np.full((len(rows), 2), np.nan)
     if meaning:
         cosines = rescore.cosines(
             [r.vectors if r.encoder == meaning.encoder else None for r in rows], meaning.vectors.result()[0]
         )
-    bias = weights.same_language_cosine * np.array([[row.lang == query_lang] for row in rows])
-    scores = rescore.fuse(np.concatenate(words), cosines - bias, _share_of_names(plans), weights)
+    scores = rescore.fuse(np.concatenate(words), cosines, _share_of_names(plans), weights)
     return [
         Ranked(score, row.lang, row.id, *details)
         for score, row, *details in zip(scores.tolist(), rows, matches, cosines, strict=True)

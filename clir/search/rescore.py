@@ -17,6 +17,7 @@ from clir.search.weights import Weights
 from clir.text.encoder import Vectors, unit, unpack
 
 Floats = NDArray[np.float64]
+_PART_LENGTH = 1.5
 _STRIDE = 6
 """Terms. A window is three strides: about a sentence."""
 
@@ -43,7 +44,9 @@ def lexical(plan: Plan, rows: Sequence[Any], passages: int, weights: Weights) ->
 
     frequency = np.bincount(row * len(keys) + alternative, minlength=len(rows) * len(keys)).reshape(len(rows), -1)
     length = np.array([r.terms.count(" ") for r in rows]) / max(plan.counts.mean_length, 1)
-    saturation = weights.k1 * (1 - weights.b + weights.b * length.clip(max=weights.longest))[:, None]
+    # A page of a long document is as long as it was cut, which says nothing about it.
+    length = np.where([r.is_part for r in rows], length.clip(max=_PART_LENGTH), length)
+    saturation = weights.k1 * (1 - weights.b + weights.b * length)[:, None]
     matches = values * frequency * (weights.k1 + 1) / (frequency + saturation)
     score = np.maximum.reduceat(matches, np.cumsum([0, *sizes[:-1]]), axis=1).sum(axis=1)
 

@@ -53,7 +53,7 @@ def term(alternative: Alternative, weight: float = 1.0) -> Term:
     return Term("translated" if alternative.source == "translated" else "terms", tuple(alternative.key.split()), weight)
 
 
-def scoring(plan: Plan, passages: int, scale: float) -> list[Query]:
+def scoring(plan: Plan, passages: int) -> list[Query]:
     """Each boost divides out the IDF that the back end will put in, so that it scores what the plan says."""
     values = [group.values(passages) for group in plan.groups]
     least = min(
@@ -68,7 +68,7 @@ def scoring(plan: Plan, passages: int, scale: float) -> list[Query]:
         for one, value in zip(group.alternatives, row, strict=True):
             if value > least:
                 counted = [frequency[part] for part in one.key.split()] if " " in one.key else [one.frequency]
-                members.append(term(one, scale * value / sum(idf(count, plan.counts.passages) for count in counted)))
+                members.append(term(one, value / sum(idf(count, plan.counts.passages) for count in counted)))
         clauses += [BestOf(members)] if len(members) > 1 else members
     return clauses
 

@@ -116,7 +116,7 @@ class Searcher:
             ranked = [ranking.Ranked(*candidate) for candidate in found.documents]
         else:
             with app.db.read() as connection:
-                ranked = ranking.rank(connection, found, by_language, query.lang, meaning, weights)
+                ranked = ranking.rank(connection, found, by_language, meaning, weights)
         return Ranking(
             parsed, query.lang, by_language, translations, found, ranked, snapshot.collections, among, notices
         )

@@ -18,7 +18,6 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from clir.search import syntax
 from clir.search.backends.base import Bool, Request, Tagged, Term
 from clir.search.model import Results
 from clir.search.records import index_name
@@ -27,7 +26,7 @@ from clir.store import state
 from clir.text import analysis, japanese
 from clir.text.frequency import frequencies
 from clir.text.languages import UNSPACED, Pair
-from clir.text.normalise import normalise
+from clir.text.normalise import normalise, printable
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -87,7 +86,7 @@ class Suggester:
 
     def complete(self, typed: str, lang: str, visible: Collection[int] | None = None, limit: int = 6) -> list[str]:
         """The query with its last word finished, commonest first. `lang` is the searcher's likely language."""
-        typed = syntax.printable(typed)
+        typed = printable(typed)
         if len(typed) > LONGEST_TYPED or not (last := _LAST_WORD.search(typed)):
             return []
         scope, prefix = _Scope(self._app, self._shelves, visible), normalise(last[0])

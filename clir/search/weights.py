@@ -7,59 +7,53 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    # How much each source's best proposal counts.
-    false_friend: float = 0.2
+    # The vote of each source's best proposal. The word itself and a dictionary have 1.
+    false_friend: float = 0.2  # the word itself, where it is an everyday word of the query's language only
     as_written: float = 1.0
-    corpus: float = 1.0
-    phrase: float = 1.5
-    borrowed: float = 0.1
+    corpus: float = 0.8
+    phrase: float = 1.5  # a factor for an entry of several words
+    borrowed: float = 0.1  # a factor for translating an English word in a Japanese query
     synonym: float = 0.25
     name: float = 0.6
-    reading: float = 0.8
-    reading_of_known_word: float = 0.15
+    reading: float = 1.5
+    reading_of_known_word: float = 0.1  # a factor
     cognate: float = 1.0
     neighbour: float = 0.8
     neighbour_of_known_word: float = 0.4
     engine: float = 0.7
-    translated: float = 0.5
 
-    # How proposals fade with their similarity.
+    # How guesses fade with their similarity: nothing under the floor, and the full vote from `sure`.
     cognate_floor: float = 0.62
     cognate_floor_of_unknown_word: float = 0.74
     cognate_sure: float = 0.85
     cognate_sharpness: float = 12.0
     neighbour_floor: float = 0.42
     neighbour_sure: float = 0.8
-    neighbour_power: float = 1.0
     neighbour_sharpness: float = 12.0
 
-    # Mixing a word's alternatives.
-    faintest: float = 0.2
-    commonness: float = 0.15
+    # From votes to a word's alternatives.
+    faintest: float = 0.2  # of a dictionary's best entry; a rarer sense does not vote
     context: float = 1.5
-    sure: float = 0.5
-    root: float = 0.5
-    least: float = 0.14
+    sure: float = 0.5  # the votes with which the best alternative has full strength
+    least: float = 0.14  # of the best alternative
     least_phrase: float = 0.35
-    most: int = 6
+    most: int = 7
+    root: float = 0.5  # strength is this power of the share
+    translated: float = 0.5  # the strength of the word itself in a translated title or summary
 
-    # Words that are not the query's own.
-    everyday: float = 3e-5
+    # The weight of a word. An ordinary one has 1.
+    everyday: float = 3e-5  # the share of running text from which a word counts for less
     everyday_power: float = 0.1
     repeat: float = 0.5
     part: float = 0.25
     part_of_unknown_word: float = 0.7
-    engine_word: float = 0.25
+    engine_word: float = 0.5  # one that only the engines' translation has
 
     # Scoring.
-    k1: float = 0.9
-    b: float = 0.65
-    longest: float = 3.0
-    """Times the mean length. Beyond it a passage is not penalised further, so that a page can beat a one-liner."""
-    across: float = 1.15
     depth: int = 60
-    window: float = 0.3
+    k1: float = 0.9
+    b: float = 0.75
+    window: float = 0.2
     document_cosine: float = 1.0
     sentence_cosine: float = 0.7
     names_discount: float = 0.7
-    same_language_cosine: float = 0.05
