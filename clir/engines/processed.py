@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate
+from clir.engines.statistical import unknown_word
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class Processed:
             weights[term] += _DECODED_SHARE
         if lexicon := self._app.models.lexicon(pair):
             for source in analysis.terms(text, pair.source):
-                for term, weight in (lexicon.translations(source) or {source: 1.0}).items():
+                translations = lexicon.translations(source) or dict.fromkeys(self._unknown(pair, source), 1.0)
+                for term, weight in translations.items():
                     weights[term] += (1 - _DECODED_SHARE) * weight
         return dict(sorted(weights.items(), key=lambda item: -item[1]))
 
@@ -58,5 +60,9 @@ class Processed:
         return model.translate(sentences, processed_limits(pair), partial(self._unknown, pair))
 
     def _unknown(self, pair: Pair, term: str) -> list[str]:
-        entries = self._app.lexicon.lookup(term, pair)
-        return entries[0].key.split()[:20] if entries else [term]
+        from clir.text import analysis
+
+        if entries := self._app.lexicon.lookup(term, pair):
+            return entries[0].key.split()[:20]
+        guess = unknown_word(self._app.lexicon, pair, term)
+        return guess if guess == [term] else analysis.terms(" ".join(guess), pair.target)

@@ -57,6 +57,7 @@ def test_unknown_words_come_from_the_lexicon_or_their_reading_or_stay():
 def test_processed_translation_gives_weighted_index_terms(trained):
     engine = Processed(trained)
     assert texts(engine, ["請求書とUSBの電池", "の"], JA_EN) == ["invoic usb batteri", None]
+    assert list(engine.weighted_terms("足利", JA_EN)) == ["ashikaga"]
     weights = engine.weighted_terms("請求書とUSBの電池", JA_EN)
     assert set(list(weights)[:3]) == {"invoic", "usb", "batteri"}
     assert engine.document_terms("Batteries, and a castle.\n" * 400, JA_EN.reverse) == ["電池", "城"] * 400
