@@ -92,7 +92,7 @@ def compare(app: Clir, collection: Collection, pair: Pair) -> Iterator[list[obje
 def fastest_settings(model: Decoder, test: Sequence[store.Texts], pair: Pair) -> Search:
     """The cheapest search within 0.5 BLEU of the best."""
     texts, usual, tried = [text for text, _ in test], ordinary_limits(pair), []
-    grid = product((1, 3, 10), (0, usual.distortion // 2, usual.distortion), (5, usual.translations))
+    grid = product((1, 3, 10, 30), (0, usual.distortion // 2, usual.distortion), (5, usual.translations))
     for limits in (usual, *(Search(*settings) for settings in grid)):
         start = time.process_time()
         translations = corpora.decoded(model, texts, pair, limits)
