@@ -97,7 +97,7 @@ class Paraphrases:
             if count >= FEWEST_GROUPS and meaning.essentials(pair[0], lang) == meaning.essentials(pair[1], lang)
         )
         uses = frequencies({expression for pair in pairs for expression in pair}, side)
-        norms = {}
+        norms: dict[Expression, Expression] = {}
         for cluster in clusters(pair for pair in pairs if seen[pair] >= LEAST_SHARE * min(map(uses.__getitem__, pair))):
             norm = max(sorted(cluster), key=uses.__getitem__)
             norms |= dict.fromkeys(sorted(cluster - {norm}), norm)

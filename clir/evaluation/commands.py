@@ -35,7 +35,7 @@ def _searches(app: Clir, queries: Path, **options: Any) -> Iterator[tuple[str, d
 @scope_options
 @click.option("--limit", type=click.IntRange(1), default=100, show_default=True, help="Documents for each query.")
 @pass_app
-def run(app: Clir, queries: Path, **options: Any) -> None:
+def run(app: Clir, /, queries: Path, **options: Any) -> None:
     """Write a TREC run for a file of queries (id, tab, text)."""
     for name, found in _searches(app, queries, **options):
         lines = (f"{name} Q0 {key} {rank} {score:.8f} clir\n" for rank, (key, score) in enumerate(found.items(), 1))
@@ -49,7 +49,9 @@ def run(app: Clir, queries: Path, **options: Any) -> None:
 @click.option("--run", "saved", type=_FILE, help="Measure this TREC run instead of searching.")
 @click.option("--against", type=_FILE, help="A TREC run to compare with, by Wilcoxon's signed-rank test.")
 @pass_app
-def evaluate(app: Clir, queries: Path, qrels: Path, saved: Path | None, against: Path | None, **options: Any) -> None:
+def evaluate(
+    app: Clir, /, queries: Path, qrels: Path, saved: Path | None, against: Path | None, **options: Any
+) -> None:
     """Measure the ranking: nDCG@10, MAP, MRR, recall and PRES."""
     from clir.evaluation import retrieval
 

@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     key: str
     """Its index terms, joined by spaces."""
     weight: float
-    """Above 0 and at most 1. Only the ratios among one key's entries matter."""
+    """Above 0, and about 1 for a main sense. Only the ratios among one key's entries matter."""
 
 
 class Source(Protocol):

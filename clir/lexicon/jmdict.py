@@ -23,10 +23,10 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"7.{analysis.VERSION}"
+_FORMAT = f"8.{analysis.VERSION}"
 _MOST_ENTRIES = {"ja": 14, "en": 24, "word": 24, "name": 14, "latin": 40, "kanji": 2}
 _KEYED = {"ja": "en", "en": "ja", "word": "ja"}
-"""Tables whose entries are analysed when compiled, with their language. Names are too many, and are analysed when read."""
+"""Tables whose entries are analysed when compiled, with their language. Names are too many for that."""
 _REMARK = re.compile(r"\s*\([^()]*\)")
 _FORMS = """
     SELECT idseq, text, EXISTS (SELECT 1 FROM {priority} WHERE kid = form.ID) FROM {form} form ORDER BY form.ID"""
@@ -134,7 +134,7 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
         for entry, text, common in package.execute(_FORMS.format(form=form, priority=priority)):
             forms[entry].append((normalise(text).replace("・", ""), common))
     seen: dict[int, int] = defaultdict(int)
-    usual = frequencies("ja")
+    shares = frequencies("ja", "best")
     for entry, glosses, labels in package.execute(_SENSES):
         seen[entry] += 1
         labels = labels or ""
@@ -151,7 +151,8 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
                 weight = sense * spelling * exact / (1 + 0.25 * rank)
                 yield "ja", _headword(text), gloss, round(weight, 4)
                 if spelling > 0.1:
-                    weight = round(weight * (1 if text in usual else 0.5), 4)
+                    # JMdict marks both 日本 and 扶桑 as common words for Japan, so running text decides.
+                    weight = round(weight * (min(shares.get(text, 1.5e-6), 1e-4) / 1e-5) ** 0.15, 4)
                     yield "en", " ".join(terms), text, weight
                     if len(words := re.split("[ -]", gloss.lower())) == len(terms) <= 2:  # "run time" too
                         yield "word", "".join(words), text, weight

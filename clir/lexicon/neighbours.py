@@ -21,7 +21,7 @@ class Neighbours:
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._rows: dict[str, int] = {}
-        self._entries: list[tuple[str, str]] = []
+        self._entries: list[Entry] = []
         self._unread: list[tuple[Sequence[str], Sequence[str], bytes]] = []
         self._matrix: Vectors = np.empty((0, 0), np.float32)
         self._rarity: Vectors = np.empty(0, np.float32)
@@ -45,10 +45,10 @@ class Neighbours:
                 vectors = unpack(packed, size)
                 new = [n for n in range(len(vectors)) if terms[n] not in self._rows]
                 self._rows.update((terms[n], row) for row, n in enumerate(new, len(self._entries)))
-                self._entries += [(words[n], terms[n]) for n in new]
+                self._entries += [Entry(words[n], terms[n], 1) for n in new]
                 blocks.append(vectors[new])
             common = frequencies(self._lang)
-            shares = np.array([common.get(word, 3e-7) for word, _ in self._entries[len(self._rarity) :]], np.float32)
+            shares = np.array([common.get(one.text, 3e-7) for one in self._entries[len(self._rarity) :]], np.float32)
             self._rarity = np.append(self._rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0))
             self._matrix = np.concatenate(blocks)
             return self._matrix
@@ -61,11 +61,11 @@ class Neighbours:
         found = []
         for row, columns in zip(cosines, np.argpartition(cosines, -count)[:, -count:], strict=True):
             ranked = sorted(zip(row[columns].tolist(), columns.tolist(), strict=True), reverse=True)
-            found.append([Entry(*self._entries[column], cosine) for cosine, column in ranked])
+            found.append([self._entries[column]._replace(weight=cosine) for cosine, column in ranked])
         return found
 
     def fits(self, options: Sequence[Mapping[str, float]], size: int) -> list[dict[str, float]]:
-        """Given each query word's weighted terms: how much nearer than its rivals each lies to the other words' terms."""
+        """Given each query word's weighted terms: how much nearer than its rivals each is to the other words."""
         matrix = self._vectors(size)
         known = [
             (n, term) for n, terms in enumerate(options) for term in terms if self._rows.get(term, inf) < len(matrix)

@@ -40,7 +40,7 @@ def scope_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--explain", is_flag=True, help="Show which alternative matched, its source and its score.")
 @click.option("--json", "as_json", is_flag=True, help="Print the object that the API gives.")
 @pass_app
-def search(app: Clir, query: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def search(app: Clir, /, query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Search in one language, and find documents in all."""
     if unknown := [word for word in query if re.fullmatch(r"--[a-z-]+(=.*)?", word)]:
         raise click.NoSuchOption(unknown[0])

@@ -17,7 +17,7 @@ from clir.text.languages import Pair, language
 from clir.text.normalise import strip_accents
 from clir.text.words import script, stem
 
-_MAIN_SENSE = 0.7
+_MAIN_SENSE = 0.6
 Spellings = tuple[Sequence[Entry], Sequence[Entry]]
 """From the dictionary of names, and from the reading."""
 

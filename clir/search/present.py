@@ -23,7 +23,7 @@ from clir.translation.model import Translation
 
 _d, _p, _link, _t = documents.c, passages.c, document_translations.c, translations.c
 _CHOSEN = ("glossary", "searcher", "engine")
-_IDS = sa.bindparam("ids", expanding=True)
+_IDS: sa.BindParameter[Any] = sa.bindparam("ids", expanding=True)
 _SHOWN = (
     sa.select(_p.id, _p.start, collections.c.name, _d.key, _d.title, _d.url, _d.date, _d.meta, _d.pages)
     .add_columns(sa.func.substr(_d.text, _p.start + 1, _p.stop - _p.start).label("text"))
@@ -48,7 +48,7 @@ def own_ids(connection: sa.Connection, ranked: Sequence[Ranked]) -> dict[int, st
 
 def translated(connection: sa.Connection, ids: Sequence[int], lang: str) -> dict[int, Translated]:
     """The titles and summaries that are ready, by document."""
-    parts: dict[int, dict[str, sa.Row[Any]]] = defaultdict(dict)
+    parts: dict[int, dict[str, Any]] = defaultdict(dict)
     for row in connection.execute(_TRANSLATED, {"ids": ids, "lang": lang}) if ids else ():
         parts[row.document_id][row.part] = row
     found = {}

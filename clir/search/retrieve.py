@@ -13,7 +13,7 @@ from clir.search.plan import Alternative, Plan, idf
 from clir.search.records import index_name
 
 MOST_CLAUSES = 350
-"""For scoring. A search server takes 1,024 in all, and operators need the rest. Both back ends get the same pruned query."""
+"""For scoring, on both back ends. A search server takes 1,024 in all, and operators need the rest."""
 
 
 class Candidate(NamedTuple):

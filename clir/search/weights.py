@@ -33,7 +33,7 @@ class Weights:
 
     # From votes to a word's alternatives.
     faintest: float = 0.2  # of a dictionary's best entry; a rarer sense does not vote
-    context: float = 1.5
+    context: float = 1.0
     sure: float = 0.5  # the votes with which the best alternative has full strength
     least: float = 0.14  # of the best alternative
     least_phrase: float = 0.35

@@ -33,7 +33,8 @@ def load_settings(home: str | Path | None = None, **overrides: Any) -> Settings:
     file = folder / "clir.toml"
     try:
         written = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-        return Settings(**written | EnvSettingsSource(Settings)() | overrides | {"home": folder})
+        values: dict[str, Any] = written | EnvSettingsSource(Settings)() | overrides | {"home": folder}
+        return Settings(**values)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise ClirError(f"{file}: {error}") from None
     except ValidationError as error:

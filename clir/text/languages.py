@@ -72,11 +72,9 @@ def language_code(written: str) -> str:
         return code
     import langcodes
 
-    if (
-        langcodes.tag_is_valid(spelling)
-        and len(code := langcodes.get(spelling).prefer_macrolanguage().language or "") == 2
-    ):
-        return _SPELLINGS.get(code, code)
+    found = langcodes.get(spelling).prefer_macrolanguage().language if langcodes.tag_is_valid(spelling) else None
+    if found and len(found) == 2:
+        return _SPELLINGS.get(found, found)
     raise ClirError(f"unknown language {written[:40]!r}: use a code such as en or ja")
 
 
