@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import logging
 import sys
 from importlib.metadata import EntryPoint, entry_points
@@ -46,6 +47,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default spends a tenth of start-up looking for cycles
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("clir").setLevel(logging.INFO)
     try:
