@@ -45,7 +45,7 @@ def test_a_correction_by_keyboard_turns_a_miss_into_a_hit_and_undo_brings_it_bac
     expect(page.get_by_label("Translation", exact=True)).to_have_value("walrus drill\n")
     press_and_load(page, "Control+Enter")
     expect(page.get_by_role("status")).to_contain_text("Approved")
-    expect(search()).to_contain_text("walrus drill")
+    expect(search()).to_contain_text("Walrus drill")
     press_and_load(page, "u")
     expect(page.get_by_label("Translation", exact=True)).to_have_value("refuge practice")
     expect(search()).not_to_contain_text("避難訓練")

@@ -36,7 +36,9 @@ def test_a_failing_document_is_set_aside_alone_and_can_be_retried(setup, app, tm
     assert (job.state, job.set_aside, job.stages) == ("done", 1, [("searchable", 29, 30)])
     (problem,) = jobs.problems(app, job.id)
     assert "a.jsonl: document 17 was set aside at the searchable stage: ZeroDivisionError" in str(problem)
-    assert upkeep.catch_up(Clir(app.settings.home)) and count(app, chunk_table) == 2
+    catching_up = chunk_table.select().where(chunk_table.c.job_id == upkeep.catch_up(Clir(app.settings.home)))
+    with app.db.read() as connection:
+        assert sum(len(chunk.documents) for chunk in connection.execute(catching_up)) == 29
 
     jobs.retry(app, job.id)
     drain(app)

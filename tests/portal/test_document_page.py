@@ -1,6 +1,7 @@
 import sqlalchemy as sa
 
 from clir import reading
+from clir.documents.model import Document
 from clir.review.decisions import Decision, Reviewer, decide
 from clir.search.similar import similar
 from clir.store.tables.reviews import suggestions
@@ -58,8 +59,7 @@ def test_a_refused_suggestion_keeps_what_was_typed(shelf, visitor):
 
 def test_a_long_document_opens_at_its_match_and_links_to_that_page(app, read, texts):
     pages = ["これは会議の記録です。" * 150] * 3 + ["最後に冷蔵庫を買いました。"]
-    document = {"id": "1", "text": "".join(pages), "pages": (0, 1650, 3300, 4950), "url": "https://example.org/a.pdf"}
-    app.add([document])
+    app.add([Document("1", "".join(pages), pages=(0, 1650, 3300, 4950), url="https://example.org/a.pdf")])
     results = read(q="refrigerator")
     page = read(results.css_first(".hit h2 a").attributes["href"].partition("#")[0])
     assert texts(page, "#match mark") == ["冷蔵庫"]
