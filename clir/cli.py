@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import gc
 import logging
+import os
 import sys
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING
@@ -47,6 +48,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and starve the encoder's
     gc.set_threshold(50_000)  # the default spends a tenth of start-up looking for cycles
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("clir").setLevel(logging.INFO)
