@@ -81,10 +81,10 @@ def cosines(packed: Sequence[bytes | None], query: Vectors) -> Floats:
         blocks = [vectors for vectors in packed if vectors]
         sentences = unpack(b"".join(blocks), len(query))
         sizes = np.array([len(block) // len(query) for block in blocks])
-        owner = np.zeros((len(blocks), len(sentences)), np.float32)
-        owner[np.repeat(np.arange(len(blocks)), sizes), np.arange(len(sentences))] = 1
-        found[present, 0] = unit(owner @ sentences) @ query
-        found[present, 1] = np.maximum.reduceat(sentences @ query, sizes.cumsum() - sizes)
+        starts = sizes.cumsum() - sizes
+        sums = [sentences[start : start + size].sum(axis=0) for start, size in zip(starts, sizes, strict=True)]
+        found[present, 0] = unit(np.array(sums)) @ query
+        found[present, 1] = np.maximum.reduceat(sentences @ query, starts)
     return found
 
 

@@ -152,4 +152,6 @@ def pack(vectors: Vectors) -> bytes:
 
 
 def unpack(packed: bytes, size: int) -> Vectors:
-    return unit(np.frombuffer(packed, np.int8).reshape(-1, size).astype(np.float32))
+    vectors = np.frombuffer(packed, np.int8).reshape(-1, size).astype(np.float32)
+    vectors *= 1 / (np.sqrt(np.vecdot(vectors, vectors))[:, None] + 1e-9)  # in place: this is on every search's path
+    return vectors
