@@ -153,7 +153,7 @@ def table_rows(source: Source, encoding: str | None = None, *, quoted: bool = Tr
     """(line number, cells) for each row of a CSV or TSV file, or of every sheet of a workbook in turn.
 
     Cells are stripped, empty cells at the end of a row are dropped, and empty rows are skipped. With `quoted`
-    false, quotation marks are ordinary text, as in query files and tab-separated corpora.
+    false, quotation marks are ordinary text, as in tab-separated corpora, unless they enclose every cell of a row.
     """
     with open_binary(source) as file:
         if file.peek().startswith((ZIP_MAGIC, OLE_MAGIC)):
@@ -198,6 +198,13 @@ def delimited_rows(text: TextIO, *, quoted: bool = True, default: str = ",") -> 
     return _tidy(_records(chain(sample, lines), delimiter, quoted))
 
 
+def unquoted(cell: str) -> str:
+    """A spreadsheet quotes a cell that has a comma or a quote. Other quotes are the text's own."""
+    cell = cell.strip()
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
+    return cell[1:-1].replace('""', '"') if quoted else cell
+
+
 def _numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(partial(text.readline, MAX_LINE), ""), 1):
         if len(line) == MAX_LINE:
@@ -223,7 +230,8 @@ def _records(lines: Iterator[tuple[int, str]], delimiter: str, quoted: bool) -> 
     again: list[tuple[int, str]] = []
     while start := (again.pop() if again else next(lines, None)):
         number, line = start
-        if not quoted or '"' not in line:
+        all_quoted = not quoted and line[0] == '"' and all(unquoted(c) != c.strip() for c in line.split(delimiter))
+        if not (quoted or all_quoted) or '"' not in line:
             yield number, line.split(delimiter)
             continue
         taken: list[tuple[int, str]] = []

@@ -104,6 +104,7 @@ def test_an_unclosed_quote_swallows_no_rows(text):
 
 
 def test_quotes_can_be_ordinary_text():
+    assert rows_of('"犬"\t"a ""dog"""\n', quoted=False) == [(1, ["犬", 'a "dog"'])]
     assert rows_of('1\t"exact phrase"\n', quoted=False) == [(1, ["1", '"exact phrase"'])]
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from clir.errors import ClirError
-from clir.files import open_text
+from clir.files import open_text, unquoted
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -28,18 +28,11 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line.strip()
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet quotes a cell that has a comma or a quote. Other quotes are the query's own."""
-    cell = cell.strip()
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', "")
-    return cell[1:-1].replace('""', '"') if quoted else cell
-
-
 def read_queries(path: Path) -> dict[str, str]:
     """The first two columns, after a header if there is one."""
     queries: dict[str, str] = {}
     for number, line in _lines(path):
-        name, text = map(_unquoted, [*line.split("\t"), ""][:2])
+        name, text = map(unquoted, [*line.split("\t"), ""][:2])
         if not text or len(name.split()) != 1:
             raise ClirError(f"{path}, line {number}: expected an id, a tab and the query")
         if name in queries:
