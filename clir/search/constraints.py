@@ -9,6 +9,7 @@ from clir.search.backends.base import Query as Node
 from clir.search.plan import Group, Plan
 from clir.search.planner import Planner
 from clir.search.query import Query
+from clir.search.records import in_collections
 from clir.search.retrieve import Ask, scoring, term
 from clir.search.syntax import Clause, Parsed
 from clir.text import analysis
@@ -43,7 +44,7 @@ def ask(
     filters = {name: values for name, values in planner.search.filters.items() if values and name != "lang"}
     tags = [Tagged([f"{name}:{value}" for value in values]) for name, values in filters.items()]
     if among is not None:
-        tags.append(Tagged([f"collection:{number}" for number in sorted(among)]))
+        tags.append(in_collections(among))
     return Ask(plan, scored, tags, [Bool(forms) for forms in must], must_not)
 
 

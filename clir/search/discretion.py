@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clir.search import generations
-from clir.search.backends.base import Bool, Request, Tagged, Term
+from clir.search.backends.base import Bool, Request, Term
 from clir.search.plan import Plan
-from clir.search.records import index_name
+from clir.search.records import in_collections, index_name
 from clir.store import state
 from clir.text.languages import UNSPACED
 
@@ -22,7 +22,7 @@ def discreet(app: Clir, plan: Plan, visible: Collection[int] | None) -> Plan:
     guessed = {one.text for g in plan.groups for one in g.alternatives if one.source in ("cognate", "neighbour")}
     if visible is None or plan.lang in UNSPACED or not guessed:
         return plan
-    seen = Tagged([f"collection:{number}" for number in visible])
+    seen = in_collections(visible)
     index = index_name(state.current(app.db).get(generations.CURRENT, ""), plan.lang)
     replies = app.index.search([Request(index, Bool([Term("words", (text,))], [seen]), 1) for text in guessed])
     hidden = {text for text, reply in zip(guessed, replies, strict=True) if not reply.hits}

@@ -7,13 +7,13 @@ long documents, which finds a match that the document's length would drown.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from clir.documents.passages import OF_DOCUMENT
-from clir.search.backends.base import Record
+from clir.search.backends.base import Record, Tagged
 from clir.store.tables.documents import documents, passages
 
 _LONGEST_TAG = 200
@@ -37,8 +37,16 @@ def translated_term(term: str, lang: str) -> str:
     return f"{lang}:{term}"
 
 
+def _collection_tag(collection_id: int) -> str:
+    return f"collection:{collection_id}"
+
+
+def in_collections(ids: Iterable[int]) -> Tagged:
+    return Tagged([_collection_tag(number) for number in sorted(ids)])
+
+
 def _tags(collection_id: int, date: str | None, metadata: Mapping[str, Any] | None, facets: Sequence[str]) -> list[str]:
-    tags = [f"collection:{collection_id}"]
+    tags = [_collection_tag(collection_id)]
     if date:
         tags.append(f"year:{date[:4]}")
     for name, value in metadata.items() if metadata else ():

@@ -18,9 +18,9 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from clir.search.backends.base import Bool, Request, Tagged, Term
+from clir.search.backends.base import Bool, Request, Term
 from clir.search.model import Results
-from clir.search.records import index_name
+from clir.search.records import in_collections, index_name
 from clir.search.vocabulary import Words
 from clir.store import state
 from clir.text import analysis, japanese
@@ -135,7 +135,7 @@ class _Scope:
         self._app = app
         self._generation = state.current(app.db).get("index", "")
         self._counts = app.vocabulary.snapshot().counts(None if visible is None else frozenset(visible))
-        self._tags = [] if visible is None else [Tagged([f"collection:{number}" for number in sorted(visible)])]
+        self._tags = [] if visible is None else [in_collections(visible)]
         self.shelves = {}
         for lang in self._counts:
             words = app.vocabulary.words(lang)
