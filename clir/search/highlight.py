@@ -75,9 +75,10 @@ class Highlighter:
             elif token.reading:
                 runs.append([token])
         for run in runs:
-            for first, last, term in analysis.joined_readings([token.reading for token in run]):
+            spans = [span for more in range(analysis.LONGEST_READING) for span in zip(run, run[more:], strict=False)]
+            for (first, last), term in zip(spans, analysis.reading_terms([one.reading for one in run]), strict=True):
                 for _, word, worth in self._keys.get(term, ()):
-                    yield Mark(run[first].start, run[last - 1].end, word, worth)
+                    yield Mark(first.start, last.end, word, worth)
 
     def _by_phrase(self, tokens: Sequence[Token]) -> Iterator[Mark]:
         for words, typed in self._phrases:

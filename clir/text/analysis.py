@@ -1,15 +1,15 @@
 """Analysis, shared by documents and queries.
 
-Text is normalised and cut into pieces, and each distinct piece is analysed once. `analyse` joins the remembered
-results for the index; `tokens` places the same results at their offsets in the original.
+Text is normalised and cut into pieces, and each distinct piece is analysed once. `analyse` joins the results for the
+index; `tokens` places them at their offsets in the original.
 """
 
 from __future__ import annotations
 
 import functools
+import operator
 import re
-from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clir.text import japanese, romaji
@@ -26,9 +26,10 @@ _CJK = "々〆ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaff\U00020000-\U
 _HAS_CJK = re.compile(f"[{_CJK}]")
 _HAS_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _OTHER_SCRIPTS = re.compile(f"([^{_CJK}、。「」『』()\\s]+)")
-_PLACEHOLDER = re.compile(r"(?m)^0\t.*\n?")
+_PLACEHOLDER = re.compile("\n0\t.*")
 _LONG_RUN = re.compile(f"([{_CJK}]{{1000}})")
 _REMEMBERED_PIECES = 150_000
+_LONGEST_REMEMBERED = 200
 
 
 class Token(NamedTuple):
@@ -55,41 +56,40 @@ class Analysed(NamedTuple):
     """What else the text can be found by: parts of compounds, and readings."""
 
 
-class _Piece(NamedTuple):
-    surface: str
-    found: tuple[Word, ...]
-    words: str
-    terms: str
-    parts: str
-    reading: str
+def _words_of(piece: str, lang: str) -> tuple[Word, ...]:
+    return tuple(japanese_word(piece) if "\t" in piece else spaced_words(piece, lang))
 
 
-class _Pieces(dict[str, _Piece]):
-    """The pieces of one language, each analysed when first met."""
+_remembered_words = functools.lru_cache(maxsize=_REMEMBERED_PIECES // 2)(_words_of)
+
+
+class _Fields(dict[str, str]):
+    """For each piece of one language: its words, terms, parts and reading, each followed by a tab.
+
+    One string, because fetching four from all over memory is what a bulk job would spend most of its time on.
+    """
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
 
-    def __missing__(self, key: str) -> _Piece:
-        surface, is_morpheme, _ = key.partition("\t")
-        found = tuple(japanese_word(key) if is_morpheme else spaced_words(key, self.lang))
-        content = [word for word in found if not word.stop]
-        piece = _Piece(
-            surface,
-            found,
-            "".join(word.text[:LONGEST_WORD] + " " for word in found),
-            "".join(word.stem + " " for word in content),
-            "".join(part + " " for word in content for part in word.parts),
-            found[0].reading + " " if found and found[0].reading else "|",
-        )
+    def __missing__(self, piece: str) -> str:
+        words = terms = parts = ""
+        reading = "|"
+        for word in _words_of(piece, self.lang):
+            words += word.text[:LONGEST_WORD] + " "
+            if not word.stop:
+                terms += word.stem + " "
+                parts += " ".join((*word.parts, ""))
+                reading = word.reading + " " if word.reading else "|"
         if len(self) >= _REMEMBERED_PIECES:
             self.clear()
-        if len(key) < 200:
-            self[key] = piece
-        return piece
+        fields = f"{words}\t{terms}\t{parts}\t{reading}\t"
+        if len(piece) < _LONGEST_REMEMBERED:
+            self[piece] = fields
+        return fields
 
 
-_pieces_of = functools.cache(_Pieces)
+_fields_of = functools.cache(_Fields)
 
 
 def cut(text: str, lang: str) -> list[str]:
@@ -107,53 +107,47 @@ def cut(text: str, lang: str) -> list[str]:
     shown = " 0 ".join(runs[::2])
     if len(shown) > 1000:  # it takes quadratic time over an unbroken run
         shown = _LONG_RUN.sub(r"\1 ", shown)
-    parsed = _PLACEHOLDER.split(japanese.parse(" ".join(shown.split())))
-    runs[::2] = parsed
+    runs[::2] = _PLACEHOLDER.split("\n" + japanese.parse(" ".join(shown.split())))
     return list(filter(None, "\n".join(runs).split("\n")))
 
 
-def _pieces(normalised: str, lang: str) -> list[_Piece]:
-    return list(map(_pieces_of(lang).__getitem__, cut(normalised, lang)))
+def _fields(text: str, lang: str) -> list[str]:
+    return "".join(map(_fields_of(lang).__getitem__, cut(normalise(text), lang))).split("\t")
 
 
-def joined_readings(readings: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """The span and the reading term of every one to three neighbours in a run of nouns."""
-    for start in range(len(readings)):
-        for end in range(start + 1, min(start + LONGEST_READING, len(readings)) + 1):
-            joined = readings[start] if end == start + 1 else romaji.fold("".join(readings[start:end]))
-            if len(joined) > 2:
-                yield start, end, romaji.READING + joined
+def reading_terms(readings: Sequence[str]) -> list[str]:
+    """For a run of nouns: the reading of each, then of every two neighbours, then of every three."""
+    twos = list(map(operator.add, readings, readings[1:]))
+    joined = romaji.fold(" ".join([*twos, *map(operator.add, twos, readings[2:])])).split() if twos else ()
+    return [romaji.READING + reading for reading in (*readings, *joined)]
 
 
-@functools.lru_cache(maxsize=_REMEMBERED_PIECES)
-def _reading_terms(run: str) -> str:
-    return "".join(term + " " for _, _, term in joined_readings(run.split()))
-
-
-_words, _terms, _parts, _reading = map(attrgetter, ("words", "terms", "parts", "reading"))
+@functools.lru_cache(maxsize=_REMEMBERED_PIECES // 2)
+def _readings_of_run(run: str) -> str:
+    return "".join([term + " " for term in reading_terms(run.split()) if len(term) > 3])
 
 
 def analyse(text: str, lang: str) -> Analysed:
-    pieces = _pieces(normalise(text), lang)
-    extras = "".join(map(_parts, pieces))
+    fields = _fields(text, lang)
+    extras = "".join(fields[2::4])
     if lang == "ja":
-        extras += "".join(map(_reading_terms, filter(None, "".join(map(_reading, pieces)).split("|"))))
-    return Analysed("".join(map(_words, pieces)), "".join(map(_terms, pieces)), extras)
+        extras += "".join(map(_readings_of_run, filter(None, "".join(fields[3::4]).split("|"))))
+    return Analysed("".join(fields[::4]), "".join(fields[1::4]), extras)
 
 
 def terms(text: str, lang: str) -> list[str]:
     """Case-folded, stopped and stemmed."""
-    return "".join(map(_terms, _pieces(normalise(text), lang))).split()
+    return "".join(_fields(text, lang)[1::4]).split()
 
 
 def term_of(word: str, lang: str) -> str:
     """The term of one of `Analysed.words`, in a language that is written with spaces; empty for a stop word."""
-    return _pieces_of(lang)[word].terms[:-1]
+    return _fields_of(lang)[word].split("\t")[1][:-1]
 
 
 def words(text: str, lang: str) -> list[str]:
     """Case-folded words as written, stop words included and punctuation left out."""
-    return "".join(map(_words, _pieces(normalise(text), lang))).split()
+    return "".join(_fields(text, lang)[::4]).split()
 
 
 _new_token = functools.partial(tuple.__new__, Token)  # a third of the time of calling the class
@@ -164,12 +158,13 @@ def tokens(text: str, lang: str) -> list[Token]:
     starts, ends = origins(text, normalised)
     found = []
     at = 0
-    for piece in _pieces(normalised, lang):
-        at = normalised.index(piece.surface, at)
-        for word in piece.found:
+    for piece in cut(normalised, lang):
+        surface = piece.partition("\t")[0]
+        at = normalised.index(surface, at)
+        for word in (_remembered_words if len(piece) < _LONGEST_REMEMBERED else _words_of)(piece, lang):
             first = at + word.start
             found.append(_new_token((starts[first], ends[first + len(word.text) - 1], *word[1:])))
-        at += len(piece.surface)
+        at += len(surface)
     return found
 
 

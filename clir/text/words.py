@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 import threading
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,6 +29,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+_PLAIN = re.compile(r'[("]*([a-z]+)[.,;:)"]*')
 _CLITIC = regex.compile(r"(?<=\p{L})['’](?:s|t|re|ve|ll|d|m)\b")
 _HYPHENATED = regex.compile(r"(?<!\p{Latin})(\p{Latin}++)[-‐'’](\p{Latin}++)")
 _UNSEGMENTED = regex.compile(r"[\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
@@ -52,6 +54,8 @@ class Word(NamedTuple):
 
 def script(text: str) -> str | None:
     """The script of the first letter that is in one of the known scripts."""
+    if "a" <= text[:1] <= "z":
+        return "Latin"
     match = _SCRIPT.search(text)
     return match.lastgroup if match else None
 
@@ -64,12 +68,17 @@ def stem(word: str, lang: str) -> str:
         return word
     if not hasattr(_local, lang):  # stemmers keep state, so threads cannot share one
         setattr(_local, lang, snowballstemmer.stemmer(entry.stemmer))
+        getattr(_local, lang).maxCacheSize = 0  # callers remember words, and its own cache only slows a new one down
     return str(getattr(_local, lang).stemWord(word)) or word
 
 
 def bigrams(word: str) -> tuple[str, ...]:
     """Thai and its neighbours have no spaces, and Korean joins particles on: pairs of letters stand in for words."""
-    return tuple(map("".join, itertools.pairwise(word))) if len(word) > 2 and _UNSEGMENTED.match(word) else ()
+    return (
+        tuple(map("".join, itertools.pairwise(word)))
+        if len(word) > 2 and word > "\u0e00" and _UNSEGMENTED.match(word)
+        else ()
+    )
 
 
 def _word(start: int, text: str, lang: str) -> Word:
@@ -87,12 +96,14 @@ def _word(start: int, text: str, lang: str) -> Word:
         parts = split_compound(bare, lang, shortest=4)
     elif lang == "zh" and len(bare) > 2:
         parts = split_compound(bare, lang, shortest=2)
-    return Word(
-        start, text, stem(bare, lang), bare in STOP_WORDS.get(lang, ()), tuple(stem(part, lang) for part in parts)
-    )
+    parts = parts and tuple(stem(part, lang) for part in parts)
+    return Word(start, text, stem(bare, lang), bare in STOP_WORDS.get(lang, ()), parts)
 
 
 def spaced_words(piece: str, lang: str) -> Iterator[Word]:
+    if plain := _PLAIN.fullmatch(piece):  # as most are
+        yield _word(plain.start(1), plain[1], lang)
+        return
     bare = _CLITIC.sub(lambda clitic: " " * len(clitic[0]), piece) if lang in ("en", "ja") else piece
     joined = {match.start(): match[1] + match[2] for match in _HYPHENATED.finditer(bare, overlapped=True)}
     for match in _WORD.finditer(bare):
