@@ -1,19 +1,26 @@
-"""The review queue's time with many translations, as a ratio to its time with 5,000."""
+"""The review queue's time with many translations, as a ratio to its time with 5,000; and how soon a review shows."""
 
 from __future__ import annotations
 
 import gzip
 import itertools
+import multiprocessing
 import random
 import statistics
 import tempfile
+import time
 from collections.abc import Sequence
 from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
+
+import sqlalchemy as sa
 
 from benchmarks.report import arguments, seconds, table
 from clir.app import Clir
 from clir.documents.collections import ensure_collection
+from clir.documents.summaries import add_summaries
+from clir.review.decisions import Decision, Reviewer, decide
 from clir.selection.choice import rank_of
 from clir.store.tables.documents import document_translations, documents
 from clir.store.tables.translations import translations
@@ -32,6 +39,7 @@ PAGES = {
     "Approved": "/admin/?state=approved",
     "By a common word": "/admin/?text=temple",
     "By a word that none has": "/admin/?text=xqzvk",
+    "By two characters that none has": "/admin/?text=鯖鰯",
     "One review screen": "/admin/review/1",
 }
 
@@ -76,6 +84,39 @@ def median_times(home: Path, pairs: Sequence[list[str]], count: int, repeats: in
     return times
 
 
+def await_words(home: Path, searcher: Connection) -> None:
+    """Another process: search for each word that is sent until it is found, and say when that was."""
+    app = Clir(home, offline=True, encoder="none", database_url=None)
+    while word := searcher.recv():
+        app.search(word, lang="en")
+        searcher.send("searching")
+        while not app.search(word, lang="en").total:
+            time.sleep(0.01)
+        searcher.send(time.time())
+
+
+def approval_delays(home: Path, pairs: Sequence[list[str]], repeats: int) -> list[float]:
+    """From the start of an approval until another process finds the document by a word of the approved title."""
+    app = Clir(home, offline=True, encoder="none", database_url=None)
+    numbers = app.add([{"title": source, "text": source, "lang": "ja"} for source, *_ in pairs], "reviewed")[:repeats]
+    add_summaries(app, numbers)
+    with app.db.read() as connection:
+        links = document_translations.c
+        titles = sa.select(links.translation_id).where(links.document_id.in_(numbers), links.part == "title")
+        ids = set(connection.scalars(titles))
+    searcher, its_end = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=await_words, args=(home, its_end), daemon=True).start()
+    delays = []
+    for number in ids:
+        searcher.send(word := f"zq{number}")
+        searcher.recv()
+        started = time.time()
+        decide(app, Reviewer("reviewer"), Decision(number, 0, "approve", f"The {word} temple"))
+        delays.append(searcher.recv() - started)
+    searcher.send("")
+    return delays
+
+
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--size", type=int, default=500_000)
@@ -86,6 +127,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         small = median_times(Path(scratch, "small"), pairs, SMALL, options.repeats)
         large = median_times(Path(scratch, "large"), pairs, options.size, options.repeats)
+        delays = approval_delays(Path(scratch, "large"), pairs, options.repeats)
     table(
         "Whole pages for a reviewer, on SQLite (median ms)",
         ["Page", f"{SMALL:,} translations", f"{options.size:,}", "Ratio"],
@@ -93,6 +135,11 @@ def main() -> None:
             (name, f"{1000 * few:.1f}", f"{1000 * many:.1f}", f"{many / few:.2f}")
             for name, few, many in zip(PAGES, small, large, strict=True)
         ],
+    )
+    table(
+        f"From an approval until another process's search finds it, with {options.size:,} translations (seconds)",
+        ["Approvals", "Median", "Slowest"],
+        [(str(len(delays)), f"{statistics.median(delays):.2f}", f"{max(delays):.2f}")],
     )
 
 

@@ -98,6 +98,12 @@ class Snapshot:
         """Terms in the text whose target a translation must not use."""
         return list(self._direction(pair).forbidden.all(text))
 
+    def touching(self, text: str, pair: Pair) -> str:
+        """A digest of the entries that bear on a text; empty if none does."""
+        matches = self.matches(text, pair) + self.forbidden(text, pair)
+        terms = sorted({(match.term.source, match.term.target, match.term.kind) for match in matches})
+        return hashlib.blake2b(repr(terms).encode(), digest_size=16).hexdigest()[:16] if terms else ""
+
     def breaches(self, text: str, translation: str, pair: Pair) -> list[Term]:
         """The terms that a translation of the text leaves out, or uses though they are forbidden."""
         terms = list(dict.fromkeys(match.term for match in self.matches(text, pair) + self.forbidden(text, pair)))

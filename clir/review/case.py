@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sqlalchemy as sa
-from rapidfuzz import fuzz, process
 
 from clir.lexicon.terms import Term
 from clir.review.decisions import Reviewer, history
+from clir.review.similar import Similar, similar
 from clir.review.suggestions import OPEN
-from clir.review.visibility import Visible, allowed, fetch
+from clir.review.visibility import Visible, fetch
 from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import suggestions
-from clir.store.tables.translations import translations
-from clir.text import analysis
 from clir.text.languages import Pair
 from clir.translation.model import Option
 
@@ -27,12 +25,8 @@ if TYPE_CHECKING:
 _SHOWN = 3
 _AROUND = 200
 """Characters of a document on each side of the source."""
-_SEARCHED = 20_000
-"""Approved translations of a pair. This keeps the screen quick beside an imported memory of millions."""
-_COMPARED = 2000
-_LEAST_SIMILARITY = 45
 
-_t, _d = translations.c, documents.c
+_d = documents.c
 
 
 class Context(NamedTuple):
@@ -44,13 +38,6 @@ class Context(NamedTuple):
     source: str
     """Empty unless the source stands in the document's text word for word."""
     after: str
-
-
-class Similar(NamedTuple):
-    id: int
-    source: str
-    text: str
-    percent: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +60,6 @@ def open_case(app: Clir, reviewer: Reviewer, translation_id: int) -> Case:
         waiting = suggestions.select().where(OPEN, suggestions.c.translation_id == row.id).order_by(suggestions.c.id)
         suggested = connection.execute(waiting).all()
         contexts = _contexts(connection, row, reviewer.visible)
-        similar = _similar(connection, row, pair, reviewer.visible)
     glossary = app.glossary.current()
     matches = glossary.matches(row.source, pair) + glossary.forbidden(row.source, pair)
     return Case(
@@ -84,7 +70,7 @@ def open_case(app: Clir, reviewer: Reviewer, translation_id: int) -> Case:
         contexts,
         list(dict.fromkeys(match.term for match in matches)),
         glossary.breaches(row.source, row.text, pair) if row.text and not reviewer.blind else [],
-        similar,
+        similar(app.db, row, reviewer.visible, _SHOWN),
         history(app.db, reviewer.visible, translation_id=row.id),
     )
 
@@ -108,24 +94,3 @@ def _contexts(connection: sa.Connection, row: Any, visible: Visible) -> list[Con
         before = "…" + before[-room:] if len(before) > room else before
         found.append(Context(number, collection, key, title, before, source, after[:room] + "…" * (len(after) > room)))
     return found
-
-
-def _similar(connection: sa.Connection, row: Any, pair: Pair, visible: Visible) -> list[Similar]:
-    """Among approved translations that share one of the source's longest words."""
-    content = {
-        row.source[token.start : token.end] for token in analysis.tokens(row.source, pair.source) if not token.stop
-    }
-    words = sorted(content, key=lambda word: (-len(word), word))[:4]
-    approved = sa.select(_t.id, _t.source, _t.text).where(_t.state == "approved", _t.pair == row.pair, allowed(visible))
-    pool = approved.order_by(_t.priority.desc(), _t.id.desc()).limit(_SEARCHED).subquery()
-    shares = sa.or_(sa.false(), *(pool.c.source.icontains(word, autoescape=True) for word in words))
-    rows = connection.execute(pool.select().where(shares, pool.c.id != row.id).limit(_COMPARED)).all()
-    best = process.extract(
-        row.source,
-        [other.source for other in rows],
-        scorer=fuzz.ratio,
-        processor=str.casefold,
-        limit=_SHOWN,
-        score_cutoff=_LEAST_SIMILARITY,
-    )
-    return [Similar(rows[at].id, source, rows[at].text, round(score)) for source, score, at in best]

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from clir.errors import ClirError, NotFoundError
+from clir.review.publishing import publish
 from clir.review.queue import RANKS
 from clir.review.suggestions import OPEN
 from clir.review.texts import checked
 from clir.review.visibility import LARGEST_ID, Visible, allowed, fetch
-from clir.search.updates import translations_changed
 from clir.store.database import Database
 from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations
+from clir.translation import cache, sentences
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -68,7 +69,7 @@ def decide(app: Clir, reviewer: Reviewer, decision: Decision) -> Review:
     """Searches follow the decision from then on."""
     with app.db.write() as connection:
         review = record(connection, reviewer, decision)
-    publish(app, [review])
+    publish(app, [review.translation_id])
     return review
 
 
@@ -79,12 +80,13 @@ def decide_all(app: Clir, reviewer: Reviewer, decisions: Sequence[Decision]) -> 
         for decision in decisions:
             with suppress(ConflictError, NotFoundError):
                 made.append(record(connection, reviewer, decision))
-    publish(app, made)
+    publish(app, [review.translation_id for review in made])
     return made
 
 
 def record(connection: sa.Connection, reviewer: Reviewer, decision: Decision) -> Review:
     """One decision within a transaction, after which the caller must `publish` it."""
+    cache.lock(connection)
     row = fetch(connection, decision.translation_id, reviewer.visible)
     if row.edits != decision.edits and not _outranks_changes(connection, decision):
         raise ConflictError("someone else has changed this translation")
@@ -119,8 +121,9 @@ def _outranks_changes(connection: sa.Connection, decision: Decision) -> bool:
 def undo(app: Clir, reviewer: Reviewer, review_ids: Sequence[int]) -> list[Review]:
     """Take back all of these reviews or none."""
     with app.db.write() as connection:
+        cache.lock(connection)
         changed = [_undo(connection, reviewer, review) for review in sorted(set(review_ids), reverse=True)]
-    publish(app, changed)
+    publish(app, [review.translation_id for review in changed])
     return changed
 
 
@@ -142,9 +145,9 @@ def _standing(row: Any) -> dict[str, str]:
 
 def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str, after: dict[str, str]) -> Review:
     now = time.time()
-    update = translations.update().where(_t.id == row.id, _t.edits == row.edits)
-    if not connection.execute(update, after | {"edits": row.edits + 1, "updated": now}).rowcount:
-        raise ConflictError("someone else has changed this translation")
+    connection.execute(translations.update().where(_t.id == row.id), after | {"edits": row.edits + 1, "updated": now})
+    if (after["text"], after["state"]) != (row.text, row.state):
+        sentences.outdate(connection, row.source, row.pair)
     review = {
         "translation_id": row.id,
         "author": reviewer.name,
@@ -158,11 +161,6 @@ def _change(connection: sa.Connection, reviewer: Reviewer, row: Any, action: str
         "blind": reviewer.blind,
     }
     return Review(connection.execute(reviews.insert().returning(_r.id), review).scalar_one(), row.id, row.pair)
-
-
-def publish(app: Clir, made: Sequence[Review]) -> None:
-    if made:
-        translations_changed(app, [review.translation_id for review in made])
 
 
 def history(

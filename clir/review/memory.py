@@ -12,13 +12,14 @@ from clir import files
 from clir.errors import ClirError
 from clir.lexicon import exchange
 from clir.lexicon.exchange.unit import Report, Unit
-from clir.review.decisions import Decision, Review, Reviewer, publish, record
+from clir.review.decisions import Decision, Reviewer, record
+from clir.review.publishing import publish
 from clir.review.texts import checked
 from clir.review.visibility import Visible, allowed, fetch
 from clir.store.database import Database
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
-from clir.translation.cache import ensure, refused_texts
+from clir.translation import cache
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -36,6 +37,7 @@ def import_memory(
     while batch := list(islice(units, _BATCH)):
         changed = []
         with app.db.write() as connection:
+            cache.lock(connection)
             for unit in batch:
                 try:
                     changed += _approve(connection, reviewer, unit)
@@ -46,16 +48,25 @@ def import_memory(
     return count
 
 
-def _approve(connection: sa.Connection, reviewer: Reviewer, unit: Unit) -> list[Review]:
+def _approve(connection: sa.Connection, reviewer: Reviewer, unit: Unit) -> list[int]:
+    """The id of the translation, if this changes it."""
     text = checked(unit.target, unit.source)
-    row = fetch(connection, ensure(connection, unit.pair, unit.source, "text"), reviewer.visible)
+    row = _row_for(connection, unit, reviewer.visible)
     if row.state == "approved":
         if row.text != text:
             raise ClirError(f"another translation of {unit.source[:40]!r} is approved already")
         return []
-    if text in refused_texts(row):
+    if text in cache.refused_texts(row):
         raise ClirError(f"a reviewer has rejected this translation of {unit.source[:40]!r}")
-    return [record(connection, reviewer, Decision(row.id, row.edits, "import", text))]
+    return [record(connection, reviewer, Decision(row.id, row.edits, "import", text)).translation_id]
+
+
+def _row_for(connection: sa.Connection, unit: Unit, visible: Visible) -> cache.Row:
+    """A document's, if the reviewer may see it."""
+    row = cache.find(connection, [unit.source], unit.pair).get(unit.source)
+    if row and connection.scalar(sa.select(_t.id).where(_t.id == row.id, allowed(visible))):
+        return row
+    return fetch(connection, cache.ensure(connection, unit.pair, unit.source, "text"), visible)
 
 
 def approved(db: Database, pair: Pair | None, visible: Visible) -> Iterator[Unit]:

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from clir.review.containing import contains, shortlist
 from clir.review.suggestions import OPEN
 from clir.review.visibility import Visible, allowed
 from clir.store.database import Database
 from clir.store.tables.reviews import suggestions
 from clir.store.tables.translations import translations
+from clir.text.normalise import printable
 
 STATES = ("waiting", "suggested", "approved", "rejected")
 KINDS = ("query", "title", "summary", "sentence", "text")
@@ -53,13 +55,18 @@ class Item(NamedTuple):
 
 def page(db: Database, wanted: Filter, visible: Visible, after: Place | None = None, size: int = 50) -> list[Item]:
     items: list[Item] = []
+    words = printable(wanted.text).split()
     with db.read() as connection:
+        few = shortlist(connection, words)
         for suggested, query in _tiers(wanted):
             if len(items) == size or (after and suggested > after.suggested):
                 continue
             if after and suggested == after.suggested:
                 query = query.where(sa.tuple_(_t.priority, _t.id) < sa.tuple_(*map(sa.literal, after[1:])))
-            query = query.where(*_conditions(wanted), allowed(visible)).order_by(_t.priority.desc(), _t.id.desc())
+            if few is not None:  # the hint keeps SQLite from walking the queue's index all the same
+                query = query.where(sa.func.likelihood(_t.id.in_(few), sa.literal_column("0.000001")))
+            query = query.where(*_conditions(wanted), *map(contains, words), allowed(visible))
+            query = query.order_by(_t.priority.desc(), _t.id.desc())
             items += (Item(row, suggested) for row in connection.execute(query.limit(size - len(items))))
     return items
 
@@ -75,10 +82,7 @@ def _tiers(wanted: Filter) -> list[tuple[bool, Any]]:
 
 
 def _conditions(wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    found = [_t[name] == value for name in ("pair", "kind", "engine", "rank") if (value := getattr(wanted, name))]
-    for word in wanted.text.split():
-        found.append(_t.source.icontains(word, autoescape=True) | _t.text.icontains(word, autoescape=True))
-    return found
+    return [_t[name] == value for name in ("pair", "kind", "engine", "rank") if (value := getattr(wanted, name))]
 
 
 def values(db: Database, column: str, visible: Visible) -> list[str]:

@@ -11,6 +11,7 @@ from clir.errors import ClirError
 from clir.review.texts import checked
 from clir.review.visibility import Visible, fetch
 from clir.store.tables.reviews import suggestions
+from clir.translation import cache
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -28,6 +29,7 @@ def suggest(app: Clir, translation_id: int, text: str, *, author: str = "", visi
     if len(text) > LONGEST:
         raise ClirError(f"a suggestion has at most {LONGEST:,} characters")
     with app.db.write() as connection:
+        cache.lock(connection)
         row = fetch(connection, translation_id, visible)
         text = checked(text, row.source)
         if text == row.text and row.state != "rejected":

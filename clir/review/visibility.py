@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any
 
 import sqlalchemy as sa
 
 from clir.errors import NotFoundError
 from clir.store.tables.documents import document_translations, documents
 from clir.store.tables.translations import translations
+from clir.translation.cache import Row
 from clir.translation.model import PASSING_KINDS
 
 Visible = Collection[int] | None
@@ -29,7 +29,7 @@ def allowed(visible: Visible) -> sa.ColumnElement[bool]:
     return sa.or_(translations.c.kind.in_(PASSING_KINDS), used)
 
 
-def fetch(connection: sa.Connection, translation_id: int, visible: Visible) -> Any:
+def fetch(connection: sa.Connection, translation_id: int, visible: Visible) -> Row:
     """The translation's row."""
     mine = translations.select().where(translations.c.id == translation_id, allowed(visible))
     if not 0 < translation_id <= LARGEST_ID or (row := connection.execute(mine).first()) is None:

@@ -1,23 +1,30 @@
-"""The table of translations: cache and memory in one. Nothing here overwrites what a reviewer has approved."""
+"""The table of translations: cache and memory in one. Nothing here overwrites what a reviewer has approved.
+
+Text that is typed shares a row with the same text in a document, so that one review serves both. With a private
+document it must not, or typing a title would show that it exists: the text then has two rows.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 
 from clir.store.database import upsert
 from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations
+from clir.store.turns import take_turn
 from clir.text.languages import Pair
+from clir.translation import sentences
 from clir.translation.model import PASSING_KINDS, Kind, Translation, digest
 
 Row = sa.Row[Any]
+Origin = Literal["typed", "open", "private"]
+"""Where a text comes from: anyone's keyboard, or a document in a collection that is open or private."""
 
 _BATCH = 2000
 """A statement takes only so many values."""
@@ -44,19 +51,52 @@ class Fresh(NamedTuple):
     version: str
     glossary: str
     replaces: Row | None
+    sentences: sentences.Sentences | None = None
 
 
-def find(connection: sa.Connection, texts: Iterable[str], pair: Pair, *, typed: bool = False) -> dict[str, Row]:
-    """Anyone may have `typed` the texts, so what reviewers wrote for private documents alone is then left out."""
-    digests = {text: digest(text) for text in texts}
+def lock(connection: sa.Connection) -> None:
+    """Every writer calls this first. They change many rows, each in its own order, and would otherwise deadlock."""
+    take_turn(connection, "translations")
+
+
+def _keys(text: str) -> tuple[str, str]:
+    """Of a text's two rows. Whichever is made first takes the first."""
+    return (key := digest(text)), key + "'"
+
+
+def _rows(connection: sa.Connection, texts: Iterable[str], pair: Pair) -> dict[str, list[Row]]:
+    keys = {text: _keys(text) for text in texts}
     rows = {
         row.digest: row
-        for chunk in chunked(digests.values(), _BATCH)
+        for chunk in chunked(flatten(keys.values()), _BATCH)
         for row in connection.execute(_FIND, {"digests": chunk, "pair": str(pair)})
     }
-    reviewed = [row.id for row in rows.values() if typed and row.state != "machine" and row.kind not in PASSING_KINDS]
-    hidden = {one for chunk in chunked(reviewed, _BATCH) for one in connection.scalars(_PRIVATE, {"ids": chunk})}
-    return {text: rows[key] for text, key in digests.items() if key in rows and rows[key].id not in hidden}
+    return {text: [rows[key] for key in both if key in rows] for text, both in keys.items()}
+
+
+def _serving(connection: sa.Connection, rows: Mapping[str, list[Row]], origin: Origin) -> dict[str, Row]:
+    """A document's own row comes first, but for typed text a reviewed row does."""
+    every = list(flatten(rows.values()))
+    if origin == "typed":
+        of_documents = chunked((row.id for row in every if row.kind not in PASSING_KINDS), _BATCH)
+        barred = {one for chunk in of_documents for one in connection.scalars(_PRIVATE, {"ids": chunk})}
+    else:
+        typed = (row for row in every if row.kind in PASSING_KINDS)
+        barred = {row.id for row in typed if origin == "private" and row.state != "approved"}
+    return {
+        text: min(usable, key=lambda row: (origin == "typed" and row.state == "machine", row.kind in PASSING_KINDS))
+        for text, both in rows.items()
+        if (usable := [row for row in both if row.id not in barred])
+    }
+
+
+def _free_key(text: str, taken: Sequence[Row]) -> str:
+    first, second = _keys(text)
+    return second if any(row.digest == first for row in taken) else first
+
+
+def find(connection: sa.Connection, texts: Iterable[str], pair: Pair, origin: Origin = "open") -> dict[str, Row]:
+    return _serving(connection, _rows(connection, texts, pair), origin)
 
 
 def refused_texts(row: Row | None) -> list[str]:
@@ -65,17 +105,39 @@ def refused_texts(row: Row | None) -> list[str]:
     return [*(row.refused or ()), *([row.text] if row.state == "rejected" and row.text else [])]
 
 
-def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kind) -> None:
-    """A row that anyone has written to since it was read is left as it is."""
+def save(
+    connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kind, origin: Origin = "open"
+) -> dict[str, Row]:
+    """Returns the rows as they then are. One that anyone has written to since it was read is left as it is."""
+    lock(connection)
+    sources = [each.translation.source for each in made]
+    existing = _rows(connection, sources, pair)
+    current = _serving(connection, existing, origin)
+    accepted = {}
+    for source, fresh in zip(sources, made, strict=True):
+        row, old = current.get(source), fresh.replaces
+        if row is None and len(existing[source]) < 2:
+            accepted[_free_key(source, existing[source])] = fresh
+        elif row and old and (row.id, row.edits) == (old.id, old.edits) and row.state != "approved":
+            accepted[row.digest] = fresh
+    if accepted:
+        _write(connection, accepted, pair, kind)
+    saved = find(connection, sources, pair, origin)
+    written = ((row.id, accepted[row.digest].sentences) for row in saved.values() if row.digest in accepted)
+    sentences.replace(connection, {number: said for number, said in written if said})
+    return saved
+
+
+def _write(connection: sa.Connection, by_key: Mapping[str, Fresh], pair: Pair, kind: Kind) -> None:
     now = time.time()
     rows = [
         {name: getattr(translation, name) for name in ("source", "text", "engine", "reason", "confidence", "rank")}
         | {
             "pair": str(pair),
-            "digest": digest(translation.source),
+            "digest": key,
             "kind": kind,
             "state": "machine",
-            "candidates": [asdict(option) for option in translation.candidates],
+            "candidates": translation.candidates,
             "refused": refused_texts(old) or None,
             "version": version,
             "glossary": glossary,
@@ -84,10 +146,8 @@ def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kin
             "created": now,
             "updated": now,
         }
-        for translation, version, glossary, old in made
+        for key, (translation, version, glossary, old, _) in by_key.items()
     ]
-    if not rows:
-        return
     insert = upsert(connection, translations)
     new = insert.excluded
     changes: dict[str, Any] = {
@@ -96,14 +156,8 @@ def save(connection: sa.Connection, made: Sequence[Fresh], pair: Pair, kind: Kin
     # Named by its text, since SQLAlchemy does not correlate a subquery with the row in conflict.
     was_reviewed = sa.exists().where(reviews.c.translation_id == sa.literal_column("translations.id"))
     changes["rank"] = sa.case((sa.and_(_row.text == new.text, was_reviewed), _row.rank), else_=new.rank)
-    statement = insert.on_conflict_do_update(
-        index_elements=["digest", "pair"],
-        set_={**changes, "priority": (_row.seen + 1) * new.priority},
-        where=sa.and_(_row.state != "approved", _row.edits + 1 == new.edits),
-    )
-    # One order for all writers, so that two cannot deadlock.
-    by_digest = {str(row["digest"]): row for row in rows}
-    connection.execute(statement, [by_digest[key] for key in sorted(by_digest)])
+    changes["priority"] = (_row.seen + 1) * new.priority
+    connection.execute(insert.on_conflict_do_update(index_elements=["digest", "pair"], set_=changes), rows)
 
 
 def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:
@@ -111,26 +165,32 @@ def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:
 
     A query that has been reviewed stays a query, so that the review does not go with the document.
     """
+    lock(connection)
     for chunk in chunked(ids, _BATCH):
         connection.execute(translations.update().where(_row.id.in_(chunk), ~_REVIEWED).values(kind=kind))
 
 
 def ensure(connection: sa.Connection, pair: Pair, source: str, kind: Kind) -> int:
-    """The id of a source's row, for a person to fill in. A new row has no text, and is not shown."""
+    """The id of a typed text's row, for a person to fill in. A new row has no text, and is not shown."""
+    lock(connection)
+    existing = _rows(connection, [source], pair)
+    if row := _serving(connection, existing, "typed").get(source):
+        return int(row.id)
     now = time.time()
     blank = {"text": "", "engine": "", "state": "rejected", "created": now, "updated": now}
-    insert = upsert(connection, translations).on_conflict_do_nothing()
-    connection.execute(insert, {"pair": str(pair), "digest": digest(source), "kind": kind, "source": source, **blank})
-    return int(find(connection, [source], pair)[source].id)
+    new = {"pair": str(pair), "digest": _free_key(source, existing[source]), "kind": kind, "source": source, **blank}
+    return int(connection.execute(translations.insert().returning(_row.id), new).scalar_one())
 
 
 def mark_seen(connection: sa.Connection, ids: Iterable[int]) -> None:
-    if rows := [{"shown": one} for one in sorted(ids)]:
+    if rows := [{"shown": one} for one in ids]:
+        lock(connection)
         update = translations.update().where(_row.id == sa.bindparam("shown"))
         connection.execute(update.values(seen=_row.seen + 1, priority=(_row.seen + 2) * (1 - _row.confidence)), rows)
 
 
 def expire(connection: sa.Connection, days: float, most: int) -> int:
+    lock(connection)
     newest_surplus = connection.scalar(
         sa.select(_row.id).where(_PASSING).order_by(_row.id.desc()).offset(most).limit(1)
     )
@@ -141,4 +201,5 @@ def expire(connection: sa.Connection, days: float, most: int) -> int:
 def forget(connection: sa.Connection, ids: Iterable[int]) -> None:
     """Delete the translations of deleted documents, reviewed or not, unless they serve something else too."""
     for chunk in chunked(ids, _BATCH):
+        lock(connection)
         connection.execute(translations.delete().where(_row.id.in_(chunk), ~_IN_USE, ~_IMPORTED, ~_TYPED))

@@ -9,11 +9,10 @@ from concurrent import futures
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from clir.engines.base import Candidate, Engine
-from clir.lexicon.glossary import Snapshot
+from clir.engines.base import Candidate
 from clir.selection.choice import Assessment, Choice
-from clir.text.languages import Pair
 from clir.translation import background
+from clir.translation.plan import Plan
 from clir.translation.routes import Replies, Route
 from clir.translation.terminology import Terminology
 
@@ -27,40 +26,34 @@ class Contest:
     def __init__(
         self,
         app: Clir,
+        plan: Plan,
+        replies: Mapping[str, dict[str, Candidate | None]],
         refused: Mapping[str, Collection[str]],
-        pair: Pair,
-        routes: Sequence[Route],
-        gloss: Engine | None,
-        glossary: Snapshot,
-        strategy: str,
     ) -> None:
-        """`refused` has every sentence, with the translations of it that a reviewer has rejected."""
+        """`replies` has every sentence, and `refused` the translations that reviewers have rejected."""
         self._app = app
+        self._plan = plan
         self._refused = refused
-        self._pair = pair
-        self._routes = routes
-        self._gloss = gloss
-        self._strategy = strategy
-        self._terminology = Terminology(glossary, app.lexicon, pair)
+        self._terminology = Terminology(plan.glossary, app.lexicon, plan.pair)
         self._decided: dict[tuple[str, tuple[Candidate, ...]], Choice] = {}
-        self.replies: dict[str, dict[str, Candidate | None]] = {sentence: {} for sentence in refused}
+        self.replies = replies
         """By sentence and route."""
         self.failures: dict[str, dict[str, str]] = defaultdict(dict)
         """Likewise."""
 
     def run(self) -> None:
-        sentences = list(self._refused)
-        self._ask_all([route for route in self._routes if not route.price], sentences)
-        paid = {route.name: route for route in self._routes if route.price}
-        by_merit = [paid[name] for name in self._app.selector.order(list(paid), self._pair)] if paid else []
+        sentences = list(self.replies)
+        self._ask_all([route for route in self._plan.routes if not route.price], sentences)
+        paid = {route.name: route for route in self._plan.routes if route.price}
+        by_merit = [paid[name] for name in self._app.selector.order(list(paid), self._plan.pair)] if paid else []
         for route in sorted(by_merit, key=lambda route: route.price):
             sentences = [sentence for sentence, choice in self._choose(sentences).items() if choice.looks_poor]
             self._ask_all([route], sentences)
 
     def choices(self) -> dict[str, Choice]:
-        choices = self._choose(list(self._refused))
-        if self._gloss and (lost := [sentence for sentence, choice in choices.items() if not choice.winner]):
-            glosses = dict(zip(lost, self._gloss.translate(lost, self._pair), strict=True))
+        choices = self._choose(list(self.replies))
+        if self._plan.gloss and (lost := [sentence for sentence, choice in choices.items() if not choice.winner]):
+            glosses = dict(zip(lost, self._plan.gloss.translate(lost, self._plan.pair), strict=True))
             choices |= self._choose(lost, glosses)
         return choices
 
@@ -89,7 +82,7 @@ class Contest:
         fields = {}
         for sentence in sentences:
             replies = [
-                *(self.replies[sentence].get(route.name) for route in self._routes),
+                *(self.replies[sentence].get(route.name) for route in self._plan.lineup),
                 (glosses or {}).get(sentence),
             ]
             fields[sentence] = tuple(filter(None, replies))
@@ -99,13 +92,13 @@ class Contest:
             (source, [each.candidate for each in field if not each.rejection])
             for (source, _), field in zip(new, checked, strict=True)
         ]
-        choices = self._app.selector.choose(contests, self._pair, self._strategy) if new else []
+        choices = self._app.selector.choose(contests, self._plan.pair, self._plan.strategy) if new else []
         for key, field, choice in zip(new, checked, choices, strict=True):
             barred = [each for each in field if each.rejection]
             self._decided[key] = replace(choice, assessments=[*choice.assessments, *barred])
         return {sentence: self._decided[sentence, field] for sentence, field in fields.items()}
 
     def _bar(self, source: str, candidate: Candidate) -> str | None:
-        if candidate.text in self._refused[source]:
+        if candidate.text in self._refused.get(source, ()):
             return "rejected by a reviewer"
         return self._terminology.breach(source, candidate.text)

@@ -16,6 +16,7 @@ from clir.errors import ClirError, NotFoundError
 from clir.store import state
 from clir.store.database import upsert
 from clir.store.tables.translations import engine_usage, engines
+from clir.store.turns import take_turn
 from clir.text.languages import Pair
 from clir.translation import usage
 from clir.translation.model import GLOSS, PROCESSED
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 REVISION = "engines"
-_LOCK = 0x656E67
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,8 +145,7 @@ class Roster:
     def change(self, name: str, edit: Callable[[Config | None], Config | None]) -> None:
         """Replace an engine's settings by a function of what they are now. None stands for no such engine."""
         with self._app.db.write() as connection:
-            if not self._app.db.embedded:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+            take_turn(connection, REVISION)
             configs = _configs(connection)
             config = edit(configs.get(name))
             if config == configs.get(name):
@@ -163,6 +162,7 @@ class Roster:
     def put_first(self, names: Sequence[str]) -> None:
         first = [self.named(name).name for name in names]
         with self._app.db.write() as connection:
+            take_turn(connection, REVISION)
             configs = _configs(connection)
             for position, name in enumerate(dict.fromkeys([*first, *configs]), 1):
                 _save(connection, replace(configs[name], position=position))

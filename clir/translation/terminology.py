@@ -13,20 +13,10 @@ from clir.lexicon.terms import Finder, Match, Term
 from clir.selection.checks import rejection
 from clir.text import analysis
 from clir.text.languages import UNSPACED, Pair
-from clir.translation.model import digest
 from clir.translation.routes import Replies
 
 _STAND_INS = ("XQ", "ZX", "QZ", "XZ", "ZQ", "QX")
 """Engines copy what looks like an acronym, and put it where the noun belongs."""
-
-
-def touching(glossary: Snapshot, text: str, pair: Pair) -> str:
-    """A digest of the entries that bear on a text; empty if none does."""
-    if not glossary.terms:
-        return ""
-    matches = glossary.matches(text, pair) + glossary.forbidden(text, pair)
-    terms = sorted({(match.term.source, match.term.target, match.term.kind) for match in matches})
-    return digest(repr(terms))[:16] if terms else ""
 
 
 def whole_entry(glossary: Snapshot, text: str, pair: Pair) -> str | None:
@@ -46,7 +36,7 @@ class Terminology:
             source: self._swapped(source, reply)
             for source, reply in replies.items()
             # Patched garbage might pass the checks.
-            if reply and touching(self._glossary, source, self._pair) and not rejection(source, reply.text, self._pair)
+            if reply and self._glossary.touching(source, self._pair) and not rejection(source, reply.text, self._pair)
         }
         missing = {source: found for source, reply in mended.items() if (found := self._missing(source, reply))}
         masked = {source: _masked(source, self._glossary.matches(source, self._pair)) for source in missing}

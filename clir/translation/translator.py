@@ -17,7 +17,7 @@ from clir.text import analysis
 from clir.text.languages import Pair
 from clir.text.normalise import printable
 from clir.translation import background, cache, downloads
-from clir.translation.job import REJECTED, Job, Plan, gloss_mark
+from clir.translation.job import REJECTED, Job, gloss_mark
 from clir.translation.model import (
     GLOSS,
     GLOSSARY,
@@ -31,9 +31,10 @@ from clir.translation.model import (
     Untranslated,
     digest,
 )
+from clir.translation.plan import Plan
 from clir.translation.roster import Roster
 from clir.translation.routes import Route
-from clir.translation.terminology import touching
+from clir.translation.sentences import OUTDATED
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -85,18 +86,19 @@ class Translator:
         plan = Plan(
             pair,
             kind,
+            self._origin(collection_id, typed=kind in PASSING_KINDS or (collection_id is None and not store)),
+            chosen,
             self._allowed(chosen, kind, collection_id, paid),
             None if engine else self.roster.ready(GLOSS, pair),
             self._app.glossary.current(),
             strategy or self._app.settings.strategy,
             store=store and usual,
             memory=engine in (None, MEMORY),
-            typed=collection_id is None,
         )
         sources = [printable(text).strip() for text in texts]
         outcomes: dict[str, Outcome] = {each: Untranslated(each, why) for each in sources if (why := _unfit(each))}
         with self._app.db.read() as connection:
-            rows = cache.find(connection, set(sources) - outcomes.keys(), pair, typed=plan.typed) if plan.memory else {}
+            rows = cache.find(connection, set(sources) - outcomes.keys(), pair, plan.origin) if plan.memory else {}
         for source, row in rows.items():
             if row.state == "approved" or (usual and self._is_current(row, pair, plan.glossary, routes, plan.routes)):
                 outcomes[source] = _remembered(row, plan.routes)
@@ -120,9 +122,9 @@ class Translator:
 
         With `paid`, the paid engines must have had their chance too. With `provisional`, no engine must have.
         """
-        sources = [printable(text) for text in texts]
+        sources, origin = [printable(text) for text in texts], self._origin(collection_id, typed=collection_id is None)
         with self._app.db.read() as connection:
-            rows = cache.find(connection, sources, pair, typed=collection_id is None)
+            rows = cache.find(connection, sources, pair, origin)
         valid = {text: row for text, row in rows.items() if row.state == "approved"}
         if made := {text: row for text, row in rows.items() if row.state == "machine"}:
             glossary, routes = self._app.glossary.current(), self.roster.routes(pair)
@@ -178,6 +180,13 @@ class Translator:
     def forget(self, connection: sa.Connection, ids: Iterable[int]) -> None:
         cache.forget(connection, ids)
 
+    def _origin(self, collection_id: int | None, *, typed: bool) -> cache.Origin:
+        if typed:
+            return "typed"
+        with self._app.db.read() as connection:
+            private = connection.scalar(sa.select(collections.c.private).where(collections.c.id == collection_id))
+        return "private" if private else "open"
+
     def _allowed(self, routes: Sequence[Route], kind: Kind, collection_id: int | None, paid: bool) -> list[Route]:
         may_leave = kind in PASSING_KINDS and collection_id is None
         if collection_id is not None and any(route.web for route in routes):
@@ -190,13 +199,11 @@ class Translator:
         self, row: cache.Row, pair: Pair, glossary: Snapshot, routes: Sequence[Route], wanted: Sequence[Route]
     ) -> bool:
         """Whether an unapproved row stands, given all the routes there are and those that should have had their say."""
-        if not row.text or row.glossary != touching(glossary, row.source, pair):
+        if not row.text or row.version == OUTDATED or row.glossary != glossary.touching(row.source, pair):
             return False
         if row.state == "machine":
-            if row.engine in (GLOSSARY, VERBATIM):
+            if row.engine in (MEMORY, GLOSSARY, VERBATIM):
                 return True
-            if row.engine == MEMORY:  # put together from approved sentences, which may have changed
-                return False
             if len(row.candidates) > 1 and self._app.settings.strategy not in row.version:
                 return False
             if row.engine == GLOSS and gloss_mark(self.roster.ready(GLOSS, pair), pair) not in row.version:
@@ -217,6 +224,7 @@ class Translator:
             plan.kind,
             plan.strategy,
             plan.store,
+            plan.origin,
             plan.glossary,
             *(route.mark for route in plan.routes),
             *due,

@@ -2,7 +2,7 @@ import pytest
 
 from clir.documents.collections import ensure_collection
 from clir.errors import NotFoundError
-from clir.review import memory, queue, statistics
+from clir.review import containing, memory, queue, statistics
 from clir.review.case import open_case
 from clir.review.decisions import Decision, Reviewer, decide, history, undo
 from clir.review.suggestions import suggest
@@ -26,6 +26,32 @@ def test_suggestions_lead_then_what_is_often_seen_and_unsure(setup, app, machine
     assert sources(app, kind="summary") == sources(app, text="%") == sources(app, text="FISH 魚") == ["魚"]
     assert sources(app, pair="en-ja") == sources(app, rank="A") == sources(app, engine="deepl") == []
     assert queue.values(app.db, "engine", None) == ["neural"]
+
+
+@pytest.mark.parametrize("rare", [containing.RARE, 2], ids=["by index", "by walking"])
+def test_the_text_filter_finds_any_part_of_the_text_as_it_is_now(app, machine_translation, monkeypatch, rare):
+    monkeypatch.setattr(containing, "RARE", rare)
+    drill = machine_translation("避難訓練", 'A "Drill" OR not*', kind="query")
+    gone = machine_translation("訓練生", "trainee", kind="summary")
+    for text in ("避難訓練", "難訓", "避 練", "DRI", "dR", '"drill"', "OR not*", "t*", "*"):
+        assert sources(app, text=text) == ["避難訓練"], text
+    assert sorted(sources(app, text="訓練")) == ["訓練生", "避難訓練"]
+    assert sources(app, text="drill trainee") == sources(app, text="a\0bc") == []
+    decide(app, Reviewer("ana"), Decision(drill, 0, "approve", "walrus"))
+    with app.db.write() as connection:
+        app.translator.forget(connection, [gone])
+    assert sources(app, text="walrus", state="approved") == ["避難訓練"]
+    assert sources(app, text="drill", state="approved") == sources(app, text="trainee") == []
+
+
+def test_similar_translations_follow_approvals_and_their_undoing(app, machine_translation):
+    asked, other = (machine_translation(source, "plan", kind="query") for source in ("来年の計画", "今年の計画"))
+    ana = Reviewer("ana")
+    assert open_case(app, ana, asked).similar == []
+    review = decide(app, ana, Decision(other, 0, "approve", "this year's plan"))
+    assert open_case(app, ana, asked).similar == [(other, "今年の計画", "this year's plan", 80)]
+    undo(app, ana, [review.id])
+    assert open_case(app, ana, asked).similar == []
 
 
 def test_a_reviewer_sees_nothing_of_a_collection_that_is_not_theirs(setup, app, machine_translation):

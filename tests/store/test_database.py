@@ -11,7 +11,8 @@ from clir.store.tables import whole_schema
 
 def test_the_migrations_make_the_tables(setup, app):
     with app.db.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), whole_schema()) == []
+        declared = {"include_name": lambda name, *_: not (name or "").startswith("trigrams")}
+        assert compare_metadata(MigrationContext.configure(connection, opts=declared), whole_schema()) == []
 
 
 def test_a_newer_database_is_refused(app, home):

@@ -8,11 +8,13 @@ import sqlalchemy as sa
 from clir.app import Clir
 from clir.documents import links
 from clir.documents.collections import ensure_collection
+from clir.review.decisions import Decision, Reviewer, decide_all
 from clir.store.tables.documents import collections, document_translations, documents
 from clir.store.tables.reviews import reviews
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair
-from clir.translation import setup
+from clir.translation import cache, setup
+from clir.translation.model import digest
 
 JA_EN = Pair("ja", "en")
 DRILL = "避難訓練"
@@ -155,7 +157,7 @@ def test_what_a_reviewer_wrote_for_a_private_document_is_not_given_to_whoever_ty
     with app.db.write() as connection:
         connection.execute(collections.update().values(private=True))
     assert (one(app, "犬。").text, one(app, "犬。猫。", kind="text").text) == ("Dog.", "Dog. Cat.")
-    assert app.translator.stored(["犬。"], JA_EN) == [None]
+    assert app.translator.stored(["犬。"], JA_EN)[0].text == "Dog."
     assert one(app, "犬。", kind="sentence", store=False).text == "Dog."
     assert one(app, "犬。", kind="title", collection_id=collection).text == "Project Hound"
 
@@ -210,3 +212,38 @@ def test_a_reviewed_query_outlives_a_document_with_that_title(app, state):
     with app.db.write() as connection:
         links.remove(connection, [1], keep_reviewed=False)
     assert (column(app, "text"), column(app, "state")) == (["hound"], [state])
+
+
+def collide(app, hold, then, other):
+    """One transaction holds a row, another wants a second row and that one, and the first goes on to the second."""
+    waiting = sa.text(
+        "SELECT count(*) FROM pg_locks JOIN pg_stat_activity USING (pid)"
+        " WHERE NOT granted AND datname = current_database()"
+    )
+    with ThreadPoolExecutor(1) as thread:
+        with app.db.write() as connection:
+            cache.mark_seen(connection, [hold.id])
+            second = thread.submit(other)
+            while not second.done():
+                with app.db.read() as watcher:
+                    if watcher.scalar(waiting):
+                        break
+            cache.mark_seen(connection, [then.id])
+        second.result()
+
+
+@pytest.mark.parametrize("app", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("writer", ["engines", "reviewer", "documents"])
+def test_writers_that_take_rows_in_different_orders_do_not_deadlock(app, add_service, writer):
+    texts = sorted(["犬", "猫"], key=digest)
+    first, last = app.translator.translate(texts, JA_EN, kind="query")
+    add_service({"犬": "hound", "猫": "puss"})
+    writers = {
+        "engines": lambda: app.translator.translate(texts, JA_EN, kind="query"),
+        "reviewer": lambda: decide_all(
+            app, Reviewer("ana"), [Decision(each.id, 0, "approve") for each in (first, last)]
+        ),
+        "documents": lambda: app.translator.translate(texts, JA_EN, kind="title"),
+    }
+    collide(app, last, first, writers[writer])
+    assert column(app, "seen") == [1, 1]

@@ -1,6 +1,6 @@
 """Translations, and the engines that make them. Times are seconds since the epoch."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, String, Table, Text
 
 from clir.store.tables import Id, metadata
 
@@ -9,7 +9,7 @@ translations = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("pair", String, nullable=False),
-    Column("digest", String, nullable=False),  # of the source; see clir.translation.model.digest
+    Column("digest", String, nullable=False),  # of the source; see clir.translation.cache._keys
     Column("kind", String, nullable=False),  # query, text, title, summary or sentence
     Column("source", Text, nullable=False),
     Column("text", Text, nullable=False),
@@ -31,6 +31,16 @@ translations = Table(
     Index(None, "state", "priority", "id"),
     Index(None, "state", "kind", "priority", "id"),
     sqlite_autoincrement=True,
+)
+"""On SQLite, triggers keep the full-text table `trigrams` in step. Rebuilding this table drops them."""
+
+translation_sentences = Table(
+    "translation_sentences",
+    metadata,
+    Column("translation_id", Id, ForeignKey("translations.id", ondelete="CASCADE"), primary_key=True),
+    Column("digest", String, primary_key=True, index=True),
+    Column("glossary", String, nullable=False),
+    Column("replies", JSON, nullable=False),  # see clir.translation.sentences.Said
 )
 
 engines = Table(

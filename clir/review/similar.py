@@ -1,0 +1,77 @@
+"""Approved translations whose source is like a given one."""
+
+from __future__ import annotations
+
+import functools
+import time
+from itertools import islice
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from more_itertools import chunked
+from rapidfuzz import fuzz, process
+
+from clir.review.visibility import Visible, allowed
+from clir.store.database import Database
+from clir.store.tables.reviews import reviews
+from clir.store.tables.translations import translations
+from clir.text import analysis
+from clir.text.languages import Pair
+from clir.translation.cache import Row
+
+_SEARCHED = 20_000
+"""Approved translations of a pair. This keeps the screen quick beside an imported memory of millions."""
+_KEPT_SECONDS = 600
+_COMPARED = 2000
+_LEAST_SIMILARITY = 45
+
+_t = translations.c
+_SOURCES = sa.select(_t.id, _t.source).limit(_SEARCHED)
+
+
+class Similar(NamedTuple):
+    id: int
+    source: str
+    text: str
+    percent: int
+
+
+def similar(db: Database, row: Row, visible: Visible, most: int) -> list[Similar]:
+    """Among those that share one of the source's longest words."""
+    tokens = analysis.tokens(row.source, Pair.parse(row.pair).source)
+    content = {row.source[token.start : token.end].casefold() for token in tokens if not token.stop}
+    sources = _approved_sources(db, row.pair)
+    sharing: dict[int, str] = {}
+    for word in sorted(content, key=lambda word: (-len(word), word))[:4]:
+        having = ((number, source) for number, source in sources if word in source and number != row.id)
+        sharing.update(islice(having, _COMPARED // 4))
+    best = process.extract(
+        row.source.casefold(), sharing, scorer=fuzz.ratio, limit=None, score_cutoff=_LEAST_SIMILARITY
+    )
+    found: list[Similar] = []
+    with db.read() as connection:
+        for some in chunked(best, 20):
+            percents = {number: round(score) for _, score, number in some}
+            rows = sa.select(_t.id, _t.source, _t.text, _t.state).where(_t.id.in_(percents), allowed(visible))
+            found += (
+                Similar(*one[:3], percents[one.id]) for one in connection.execute(rows) if one.state == "approved"
+            )
+            if len(found) >= most:
+                break
+    return sorted(found, key=lambda one: (-one.percent, -one.id))[:most]
+
+
+def _approved_sources(db: Database, pair: str) -> list[tuple[int, str]]:
+    """Those kept in memory, and those reviewed since. Some may not be approved now."""
+    last_review, kept = _kept(db, pair, time.monotonic() // _KEPT_SECONDS)
+    since = _SOURCES.add_columns(_t.pair).join(reviews).where(reviews.c.id > last_review).order_by(reviews.c.id.desc())
+    with db.read() as connection:
+        return [(row.id, row.source.casefold()) for row in connection.execute(since) if row.pair == pair] + kept
+
+
+@functools.lru_cache(maxsize=8)
+def _kept(db: Database, pair: str, _period: float) -> tuple[int, list[tuple[int, str]]]:
+    approved = _SOURCES.where(_t.state == "approved", _t.pair == pair).order_by(_t.priority.desc(), _t.id.desc())
+    with db.read() as connection:
+        last_review = connection.scalar(sa.select(sa.func.max(reviews.c.id))) or 0
+        return last_review, [(number, source.casefold()) for number, source in connection.execute(approved)]
