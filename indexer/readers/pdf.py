@@ -18,12 +18,11 @@ from clir.documents.model import MAX_TEXT
 from clir.errors import ClirError
 from clir.files import read_whole
 from indexer.readers.file import File, Problem, Results
-from indexer.readers.wrapping import unwrap
+from indexer.readers.wrapping import mark_hyphen, rejoin, unwrap
 
 # Japanese is set with wide leading, which the default margin takes for a paragraph break.
 _LAYOUT = LAParams(detect_vertical=True, all_texts=True, line_margin=1.0)
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
-_HYPHENATED = re.compile(r"(?<=[^\W\d]{2})[-\xad]\n(?=[a-zß-ÿ])")
 _FALSE_SPACE = re.compile("(?<=[、。（）「」『』ー]) (?=[\u3001-\u9fff\uff01-\uff60])")
 _NO_TITLE = re.compile(r"(?i)untitled.*|無題.*|Microsoft \w+ - .*|PowerPoint .*|.*\.(docx?|dvi|indd|pdf|pptx?|xlsx?)")
 
@@ -49,7 +48,8 @@ def read(file: File, stream: io.BufferedReader) -> Results:
         raise ClirError("the PDF has no text; if it is a scan, run it through OCR")
     title = _property(pdf, "Title")
     created = re.search(r"\d{8}", _property(pdf, "CreationDate"))
-    yield file.document(pages, title="" if _NO_TITLE.fullmatch(title) else title, date=created[0] if created else "")
+    title = "" if _NO_TITLE.fullmatch(title) else title
+    yield file.document(rejoin(pages), title=title, date=created[0] if created else "")
     if 2 * pictures > len(pages):  # a scan behind a typed cover sheet; fewer are illustrations
         reason = f"{pictures} of {len(pages)} pages are pictures with no text; only the others were read, so use OCR"
         yield Problem(file.source, None, reason)
@@ -76,12 +76,12 @@ def _paragraphs(box: LTTextBox) -> str:
     """A line that reaches the far edge of its box runs on into the next."""
     paragraphs: list[list[str]] = [[]]
     for line in box:
-        paragraphs[-1].append(line.get_text().strip())
+        paragraphs[-1].append(mark_hyphen(line.get_text().strip()))
         vertical = isinstance(box, LTTextBoxVertical)
         room, size = (line.y0 - box.y0, line.width) if vertical else (box.x1 - line.x1, line.height)
         if room > size * (6 if line.get_text().isascii() else 2):  # a ragged edge leaves room for a word
             paragraphs.append([])
-    joined = (unwrap(_HYPHENATED.sub("", "\n".join(lines))) for lines in paragraphs if lines)
+    joined = (unwrap("\n".join(lines)) for lines in paragraphs if lines)
     return _FALSE_SPACE.sub("", "\n".join(joined))
 
 

@@ -82,6 +82,32 @@ def test_a_word_broken_across_lines_of_a_pdf_is_whole_again(read_as, page, text)
     assert read_as("a.pdf", pdf(page))[0].text == text
 
 
+@pytest.mark.parametrize(
+    ("lines", "leading", "text"),
+    [
+        (["An evacu-", "ation drill."], 30, "An evacuation drill."),
+        (
+            ["A very long first line, and then", "an evacu-", "ation."],
+            12,
+            "A very long first line, and then an evacuation.",
+        ),
+        (["EVACU-", "ATION"], 12, "EVACUATION"),
+        (["An Anglo-", "Saxon e-", "mail, ISO-", "9001"], 12, "An Anglo-Saxon e-mail, ISO-9001"),
+        (["Well-known, well-", "known"], 12, "Well-known, well-known"),
+        (["Trailing-"], 12, "Trailing-"),
+    ],
+)
+def test_a_hyphen_at_the_end_of_a_line_goes_unless_it_is_the_words_own(read_as, lines, leading, text):
+    page = "".join(shown("L", 50, 700 - n * leading, line) for n, line in enumerate(lines))
+    assert read_as("a.pdf", pdf(page))[0].text == text
+
+
+def test_a_word_broken_across_pages_is_on_the_first(read_as):
+    first = shown("L", 50, 700, "An evacu-") + shown("L", 50, 50, "- 1 -")
+    [found] = read_as("a.pdf", pdf(first, shown("L", 50, 700, "ation drill.")))
+    assert (found.text, found.text[found.pages[1] :]) == ("An evacuation\n\n- 1 -\n\ndrill.", "drill.")
+
+
 PICTURE = "BI /W 1 /H 1 /BPC 8 /CS /G ID x\nEI\n"
 
 
