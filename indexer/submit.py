@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from clir.documents.collections import DEFAULT, ensure_collection
+from clir.documents.collections import DEFAULT, ensure_collection, find_collection
 from clir.documents.model import Document
 from clir.documents.options import ReadOptions
 from clir.documents.stages import STAGES, SUMMARIES
@@ -137,6 +137,14 @@ def drop_uploads(connection: sa.Connection, job: JobRow) -> None:
     wanted = {digest for options in connection.scalars(others) for _, digest in options.get("uploads", ())}
     for digest in {digest for _, digest in job.options.get("uploads", ())} - wanted:
         blobs.delete(connection, digest)
+
+
+def drop_unread_uploads(app: Clir, collection: str) -> None:
+    """With their jobs, before the collection is deleted."""
+    unread = jobs.delete().where(_j.collection_id == find_collection(app.db, collection), ~_j.all_read)
+    with app.db.write() as connection:
+        for job in connection.execute(unread.returning(jobs)).all():
+            drop_uploads(connection, job)
 
 
 def submit_step(app: Clir, kind: str, description: str, **options: Any) -> int:

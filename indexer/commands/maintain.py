@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,10 +23,9 @@ if TYPE_CHECKING:
 @pass_app
 def delete(app: Clir, ids: Sequence[str], collection: str | None, yes: bool) -> None:
     """Delete documents or a collection, with their vectors and translations."""
-    import sys
-
     from clir.documents import deleting
     from clir.documents.collections import DEFAULT, find_collection
+    from indexer.submit import drop_unread_uploads
 
     if ids:
         typed = [one.encode(errors="replace").decode() for one in ids]
@@ -38,6 +38,7 @@ def delete(app: Clir, ids: Sequence[str], collection: str | None, yes: bool) -> 
         if not (yes or sys.stdin.isatty()):
             raise click.UsageError(f"no ID was given: add --yes to delete all of collection {collection}")
         if yes or click.confirm(f"Delete collection {collection} and its reviewed translations?", abort=True, err=True):
+            drop_unread_uploads(app, collection)
             count = deleting.delete_collection(app, collection)
             say(f"Documents deleted from collection {collection}: {count:,}.")
     else:

@@ -108,6 +108,15 @@ def test_uploads_are_read_by_a_worker_and_then_dropped(setup, app):
     assert_exactly(app, 2)
 
 
+def test_an_unread_upload_goes_with_its_collection(app, clir):
+    for collection, data in (("drafts", b"a valve"), ("drafts", b"a pump"), ("kept", b"a pump")):
+        submit.submit_files(app, [("notes.txt", io.BytesIO(data))], collection)
+    clir("delete", "--collection", "drafts", "--yes")
+    assert count(app, blobs) == 1
+    drain(app)
+    assert list(stored(app).values()) == ["a pump"]
+
+
 def test_submitted_documents_replace_those_with_their_ids(app):
     for text in ("a valve", "a pump"):
         submit.submit_documents(app, [Document("1", text)])
