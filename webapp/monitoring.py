@@ -7,6 +7,8 @@ import re
 import secrets
 import threading
 import time
+from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from flask import Blueprint, Flask, Response, current_app, g, has_request_context, request
@@ -20,8 +22,12 @@ from prometheus_client import (
 )
 
 from clir.app import Clir
+from clir.documents.stages import STAGES
 from clir.errors import UnavailableError
 from clir.store.tables.documents import index_changes
+from clir.store.tables.jobs import chunks, jobs, leases
+from indexer.jobs import READ
+from indexer.leases import BULK, QUERIES, now
 from webapp.access.visitor import clir, require, visible_collections
 
 blueprint = Blueprint("monitoring", __name__)
@@ -99,14 +105,35 @@ def health() -> dict[str, str]:
 
 @blueprint.get("/metrics")
 def metrics() -> Response:
-    app, now = clir(), CollectorRegistry()
+    app, present = clir(), CollectorRegistry()
     if app.settings.public:
         require("searcher")
-    documents = Gauge("clir_documents", "Searchable documents that the caller may see", ["lang"], registry=now)
+    documents = Gauge("clir_documents", "Searchable documents that the caller may see", ["lang"], registry=present)
     for lang, counts in app.vocabulary.snapshot().counts(visible_collections()).items():
         documents.labels(lang).set(counts.documents)
-    with app.db.read() as connection:
-        behind = connection.execute(sa.select(sa.func.count(index_changes.c.id))).scalar_one()
-    Gauge("clir_index_batches_waiting", "Batches of changes that the index has yet to get", registry=now).set(behind)
-    body = generate_latest(current_app.extensions["monitor"].registry) + generate_latest(now)
+    _measure_work(app, present)
+    body = generate_latest(current_app.extensions["monitor"].registry) + generate_latest(present)
     return Response(body, content_type=CONTENT_TYPE_LATEST)
+
+
+def _measure_work(app: Clir, registry: CollectorRegistry) -> None:
+    """Every label is always there, so that an alert can ask for a zero."""
+
+    def gauge(name: str, meaning: str, column: sa.Column[str], labels: Sequence[str], *which: Any) -> None:
+        rows = connection.execute(sa.select(column, sa.func.count()).where(*which).group_by(column)).all()
+        counts, metric = dict(rows), Gauge(name, meaning, [column.name], registry=registry)
+        for label in labels:
+            metric.labels(label).set(counts.get(label, 0))
+
+    stages, queued = (READ, *STAGES, "reindex", "train"), chunks.c.state.in_(["waiting", "running"])
+    with app.db.read() as connection:
+        gauge("clir_jobs", "Jobs that are kept", jobs.c.state, ("open", "done", "failed", "cancelled"))
+        gauge("clir_chunks_queued", "Chunks of work that are waiting or in hand", chunks.c.stage, stages, queued)
+        gauge("clir_chunks_set_aside", "Chunks that kept failing", chunks.c.stage, stages, chunks.c.state == "aside")
+        gauge(
+            "clir_workers", "Live worker processes", leases.c.role, (BULK, QUERIES), leases.c.expires > now(connection)
+        )
+        behind = connection.execute(sa.select(sa.func.count(index_changes.c.id))).scalar_one()
+    Gauge("clir_index_batches_waiting", "Batches of changes that the index has yet to get", registry=registry).set(
+        behind
+    )

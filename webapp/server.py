@@ -24,6 +24,7 @@ from clir.text.sentences import sentence_spans
 from indexer.crew import background_workers
 from webapp.access.accounts import setup_path
 from webapp.app import create_app
+from webapp.bodies import limited_channel
 from webapp.monitoring import RequestIds
 from webapp.searching import Desk
 
@@ -87,10 +88,10 @@ def _run(flask_app: Flask, listener: socket.socket, settings: Settings) -> None:
         sockets=[listener],
         threads=settings.web_threads,
         connection_limit=500,
-        max_request_body_size=max(settings.max_upload_mb, settings.max_request_mb) * 10**6,
         clear_untrusted_proxy_headers=False,  # the guards decide whom to believe, and must see them to do so
         ident="clir",
     )
+    server.channel_class = limited_channel(flask_app, settings)
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

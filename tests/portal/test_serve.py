@@ -7,12 +7,15 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
 
 from clir.app import Clir
+from clir.documents.model import Document
+from indexer import leases, submit
 from webapp.app import create_app
 
 
@@ -108,3 +111,32 @@ def test_metrics_count_requests_by_route_and_documents_by_language(home, shelf, 
     assert 'clir_request_seconds_count{route="/api/search",status="200"} 1.0' in lines
     assert 'clir_documents{lang="ja"} 4.0' in lines
     assert create_app(Clir(home, public=True)).test_client().get("/metrics").status_code != 200
+
+
+def test_metrics_show_jobs_their_queue_and_the_workers(setup, app, visitor):
+    submit.submit_documents(app, [Document("1", "a valve")])
+    leases.renew(app, "someone", leases.BULK)
+    assert {
+        'clir_jobs{state="open"} 1.0',
+        'clir_chunks_queued{stage="searchable"} 1.0',
+        'clir_chunks_set_aside{stage="searchable"} 0.0',
+        'clir_workers{role="bulk"} 1.0',
+        'clir_workers{role="queries"} 0.0',
+    } <= set(visitor.get("/metrics").text.splitlines())
+
+
+def test_a_body_far_past_its_limit_is_refused_before_it_is_sent(api_token, monkeypatch):
+    monkeypatch.setenv("CLIR_MAX_REQUEST_MB", "1")
+    admin = {"Authorization": f"Bearer {api_token('admin')}"}
+    with started("serve") as (_, client):
+        for path, headers, size in [
+            ("/api/documents", admin, 3_000_000),
+            ("/admin/jobs", {}, 3_000_000),
+            ("/admin/jobs", admin, 2_000_000_000),
+        ]:
+            with closing(HTTPConnection(client.base_url.host, client.base_url.port, timeout=60)) as connection:
+                connection.request("POST", path, headers=headers | {"Content-Length": size})
+                assert connection.getresponse().status == 413
+        just_over = client.post("/api/documents", content=b" " * 1_000_001, headers=admin)
+        assert "limit of 1 MB" in just_over.json()["error"]["message"]
+        assert client.post("/admin/jobs", files={"file": ("a.bin", b"x" * 3_000_000)}, headers=admin).status_code == 303

@@ -81,11 +81,14 @@ def _is_static() -> bool:
     return request.endpoint == "static"
 
 
+def largest_body_mb(settings: Settings) -> int:
+    is_upload = is_marked("takes_uploads") and current_user.can("reviewer")
+    return settings.max_upload_mb if is_upload else settings.max_request_mb
+
+
 def _check_size(settings: Settings) -> None:
-    megabytes = settings.max_request_mb
-    if is_marked("takes_uploads") and current_user.can("reviewer"):
-        megabytes = settings.max_upload_mb
-        request.max_content_length = megabytes * 10**6
+    megabytes = largest_body_mb(settings)
+    request.max_content_length = megabytes * 10**6
     if (request.content_length or 0) > megabytes * 10**6:
         abort(413, f"The request is larger than the limit of {megabytes} MB.")
 
