@@ -57,6 +57,6 @@ def _download(name: str, patterns: Sequence[str], folder: Path) -> None:
         for file in wanted:
             hub.hf_hub_download(name, file, local_dir=folder)
     except Exception as error:  # the hub's client lets the errors of several libraries through
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cause = str(error).strip().partition("\n")[0].removesuffix(": None.") or type(error).__name__
         raise UnavailableError(f"{name} is not a folder, and the hub did not serve it ({cause})") from error
     shutil.rmtree(folder / ".cache", ignore_errors=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from flask import Flask, request
 
 from clir.app import Clir
-from webapp import access, admin, errors, languages, monitoring
+from webapp import access, admin, errors, languages, messages, monitoring
 from webapp.api import finding, keeping, operations  # noqa: F401  (importing a module of views registers its routes)
 from webapp.portal import area, document, search  # noqa: F401
 from webapp.searching import Desk
@@ -24,6 +24,7 @@ def create_app(clir_app: Clir | None = None, host: str = "127.0.0.1") -> Flask:
     flask_app = _Flask(__name__, template_folder=in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "templates")
     flask_app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     flask_app.add_template_global(static)
+    flask_app.add_template_global(messages.in_markup, "translated_message")
     flask_app.extensions["desk"] = Desk(app)
     monitoring.init_app(flask_app, app)  # first, so that a request has its id before a guard refuses it
     languages.init_app(flask_app)

@@ -5,11 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from flask import Flask, Response, g, jsonify, make_response, render_template, request
-from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import BadRequest, HTTPException, InternalServerError, NotFound, ServiceUnavailable
 
 from clir.errors import ClirError, NotFoundError, UnavailableError
 
 _FOR_PROGRAMS = ("/api/", "/healthz", "/metrics")
+_PLAINER = {
+    NotFound.description: "there is no page at this address",
+    InternalServerError.description: "something failed on the server, whose log has the cause under this request's id",
+}
 
 
 @dataclass
@@ -37,8 +42,10 @@ def as_http(error: ClirError) -> HTTPException:
 
 def _reply(error: HTTPException) -> Response:
     status = error.code or 500
-    message = "there is no page at this address" if error.description == NotFound.description else error.description
-    problem = Problem(status, str(message), g.get("request_id", ""))
+    message = _PLAINER.get(str(error.description), str(error.description))
+    if isinstance(error, CSRFError):
+        message = "the page has expired: go back, reload it and try again"
+    problem = Problem(status, message, g.get("request_id", ""))
     if request.path.startswith(_FOR_PROGRAMS) or request.accept_mimetypes.best == "application/json":
         response = jsonify(Failure(problem))
     else:

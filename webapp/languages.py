@@ -50,7 +50,6 @@ def init_app(flask_app: Flask) -> None:
         language_name=language_name,
         native_name=lambda code: language(code).native,
         written_in=written_in,
-        translated_message=translated_message,
         grouped="{:,}".format,
     )
     flask_app.after_request(_remember)
@@ -108,13 +107,6 @@ def language_name(code: str) -> str:
 @functools.cache
 def _language_names(code: str) -> dict[str, str]:
     return dict(Locale(code).languages)
-
-
-def translated_message(message: str) -> Markup:
-    """One of the library's own, which may hold anything that was typed. Unless a catalogue has it, it is English."""
-    text = _compiled(interface_language()).gettext(message) if message else ""
-    code = "en" if text == message else interface_language()
-    return Markup("<span {}>{}</span>").format(written_in(code), text[:1].upper() + text[1:])
 
 
 @functools.lru_cache(maxsize=256)

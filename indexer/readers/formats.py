@@ -52,6 +52,8 @@ def _format(file: File, stream: io.BufferedReader) -> str:
         return file.options.format
     if extension in FORMATS:
         return extension
+    if extension in ("tmx", "tbx", "xliff", "xlf", "po"):
+        raise ClirError("the file has translations, not documents: use `clir corpus add` or `clir glossary import`")
     if extension:
         raise ClirError(f"unknown file type .{extension[:20]}: convert it, or pass --format if it is a known type")
     if stream.peek()[:1000].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"[")):

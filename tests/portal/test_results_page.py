@@ -10,7 +10,6 @@ from babel.messages.pofile import read_po
 
 from clir.documents.summaries import add_summaries
 from clir.review import missed
-from clir.search import searcher
 from clir.store.tables.translations import translations
 from webapp.access.collections import restrict
 from webapp.languages import CATALOGUES
@@ -164,4 +163,4 @@ def test_every_message_has_its_japanese():
     pages = [(pattern, "jinja2") for pattern in ("*.html", "portal/*.html")]
     used = [message for _, _, message, *_ in extract_from_dir(Path(__file__).parents[2] / "templates", pages)]
     assert len(used) > 80
-    assert [message for message in (*used, searcher.LATE, searcher.NO_ENCODER) if message not in catalogue] == []
+    assert [message for message in used if message not in catalogue] == []

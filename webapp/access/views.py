@@ -15,6 +15,7 @@ from clir.errors import ClirError
 from webapp.access import accounts, limits, tokens
 from webapp.access.guards import check_csrf_token
 from webapp.access.visitor import User, clir, open_to_all, require
+from webapp.messages import in_words
 
 blueprint = Blueprint("access", __name__)
 
@@ -85,7 +86,7 @@ def setup(token: str) -> ResponseReturnValue:
             accounts.set_up(clir().db, token, request.form.get("name", ""), request.form.get("password", ""))
         )
     except ClirError as error:
-        return render_template("access/setup.html", error=_(str(error))), 400
+        return render_template("access/setup.html", error=in_words(error)), 400
     return redirect(url_for("admin.home"), 303)
 
 
@@ -112,7 +113,7 @@ def change_password() -> ResponseReturnValue:
             raise ClirError(_("The current password is wrong."))
         accounts.set_password(clir().db, checked.name, request.form.get("password", ""))
     except ClirError as error:
-        flash(_too_many_attempts() if isinstance(error, accounts.ThrottledError) else _(str(error)), "error")
+        flash(_too_many_attempts() if isinstance(error, accounts.ThrottledError) else in_words(error), "error")
     else:
         _start_session(checked)
         flash(_("Your password is changed, and your other sessions are ended."))
@@ -127,5 +128,5 @@ def change_tokens() -> ResponseReturnValue:
             return account(tokens.create(clir().db, current_user.account, request.form.get("label", "").strip()))
         tokens.revoke(clir().db, current_user.account, revoked)
     except ClirError as error:
-        flash(_(str(error)), "error")
+        flash(in_words(error), "error")
     return redirect(url_for(".account"), 303)

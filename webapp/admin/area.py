@@ -18,6 +18,7 @@ from clir.review.decisions import Reviewer
 from clir.text.languages import Pair, language_code
 from webapp.access.visitor import clir, require, visible_collections
 from webapp.errors import as_http
+from webapp.messages import in_words
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 
@@ -43,8 +44,7 @@ def explain(error: ClirError) -> ResponseReturnValue:
 
 
 def complain(error: ClirError | str) -> None:
-    message = _(str(error))[:_LONGEST_MESSAGE]
-    flash(message[:1].upper() + message[1:], "error")
+    flash(in_words(error)[:_LONGEST_MESSAGE], "error")
 
 
 def back() -> ResponseReturnValue:

@@ -18,6 +18,7 @@ from clir.review.visibility import LARGEST_ID, fetch
 from webapp.access.visitor import clir
 from webapp.admin.area import blueprint, reviewer
 from webapp.admin.queue import done, read_place, view, wanted, written
+from webapp.messages import in_words
 
 
 def _screen(translation_id: int, **extra: Any) -> str:
@@ -71,7 +72,7 @@ def judge(translation_id: int) -> ResponseReturnValue:
         except NotFoundError:
             raise
         except ClirError as error:
-            return _screen(translation_id, error=_(str(error)), edits=form.get("edits")), 400
+            return _screen(translation_id, error=in_words(error), edits=form.get("edits")), 400
         messages = {
             "approve": _("Approved."),
             "reject": _("Rejected."),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import functools
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -12,6 +13,8 @@ from flask import Blueprint
 from markupsafe import Markup
 
 blueprint = Blueprint("portal", __name__)
+
+_OPENING = 60
 
 
 @blueprint.app_template_global()
@@ -47,3 +50,10 @@ def written_date(date: str, locale: str) -> str:
 def as_heading(title: str) -> str:
     """Engines often start a title with a small letter. iPhone keeps its own."""
     return title[0].upper() + title[1:] if title.partition(" ")[0].islower() else title
+
+
+@blueprint.app_template_filter()
+def opening(text: str) -> str:
+    """What stands for a missing title. An id is often only a hash."""
+    line = text[: _OPENING + 1].partition("\n")[0]
+    return line if len(line) <= _OPENING else re.sub(r" \S{0,20}$|.$", "…", line, count=1)
