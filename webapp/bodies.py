@@ -6,6 +6,7 @@ import copy
 from contextlib import suppress
 
 from flask import Flask
+from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 
@@ -21,6 +22,8 @@ def limited_channel(flask_app: Flask, settings: Settings) -> type[HTTPChannel]:
     always_read = _SLACK * settings.max_request_mb * 10**6
 
     class Parser(HTTPRequestParser):
+        adj: Adjustments
+
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             allowed = always_read
