@@ -41,6 +41,9 @@ SELF_SUFFICIENT = {
 }
 """Made from the application alone: they have no options."""
 
+NOT_FOR_QUERIES = ("statistical", "example", "pattern")
+"""What these have learnt reaches a search through the lexicon. Their sentences add nothing, and are slow to start."""
+
 BUILT_IN = ("neural", *SELF_SUFFICIENT)
 """On until the operator removes them, and in this order unless the operator gives another."""
 

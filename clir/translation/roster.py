@@ -97,8 +97,9 @@ class Roster:
             configs = [config for name, config in lineup.configs.items() if name not in (GLOSS, PROCESSED)]
             routes = [Route((leg,)) for leg in self._legs_for(configs, pair)]
             # A direct engine that some texts may not use must not take away the way that all may.
-            if PIVOT not in pair and all(route.web for route in routes):
+            if PIVOT not in pair and all(route.web or not route.serves("query") for route in routes):
                 usable = [config for config in configs if not (routes and kinds.is_web(config.kind))]
+                usable = [config for config in usable if all(config.name != route.name for route in routes)]
                 legs = (self._legs_for(usable, leg) for leg in (Pair(pair.source, PIVOT), Pair(PIVOT, pair.target)))
                 routes += through_english(*legs)
             lineup.routes[pair] = routes

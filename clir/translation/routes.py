@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clir.engines.base import Candidate, Config, Engine, Limits, RefusedError
+from clir.engines.kinds import NOT_FOR_QUERIES
 from clir.errors import ClirError, UnavailableError
 from clir.store.database import Database
 from clir.text import analysis
 from clir.text.languages import Pair
 from clir.text.normalise import printable
 from clir.translation import usage
+from clir.translation.model import Kind
 
 log = logging.getLogger(__name__)
 
@@ -124,6 +126,9 @@ class Route:
     @property
     def web(self) -> bool:
         return any(leg.web for leg in self.legs)
+
+    def serves(self, kind: Kind) -> bool:
+        return kind != "query" or all(leg.config.kind not in NOT_FOR_QUERIES for leg in self.legs)
 
     @property
     def paused(self) -> bool:

@@ -128,13 +128,14 @@ class Translator:
         valid = {text: row for text, row in rows.items() if row.state == "approved"}
         if made := {text: row for text, row in rows.items() if row.state == "machine"}:
             glossary, routes = self._app.glossary.current(), self.roster.routes(pair)
-            wanted = [] if provisional else self._allowed(routes, "query", collection_id, paid)
+            kind: Kind = "query" if collection_id is None else "sentence"
+            wanted = [] if provisional else self._allowed(routes, kind, collection_id, paid)
             valid |= {text: row for text, row in made.items() if self._is_current(row, pair, glossary, routes, wanted)}
         return [Translation.from_row(valid[text]) if text in valid else None for text in sources]
 
-    def has_engines(self, pair: Pair) -> bool:
+    def has_engines(self, pair: Pair, kind: Kind = "text") -> bool:
         """Whether anything better than the gloss is set up."""
-        return bool(self.roster.routes(pair))
+        return any(route.serves(kind) for route in self.roster.routes(pair))
 
     def signature(self, pair: Pair) -> str:
         """Changes when documents' translations are worth another look. The cache answers for those still good."""
@@ -193,6 +194,7 @@ class Translator:
             with self._app.db.read() as connection:
                 allowed = sa.select(collections.c.web_engines).where(collections.c.id == collection_id)
                 may_leave = bool(connection.scalar(allowed))
+        routes = [route for route in routes if route.serves(kind)]
         return [route for route in routes if (may_leave or not route.web) and (paid or not route.price)]
 
     def _is_current(
