@@ -64,7 +64,7 @@ def fill(app: Clir, pairs: Sequence[list[str]], count: int) -> None:
             )
         links = [{"document_id": n, "lang": "en", "part": "title", "translation_id": n} for n in numbers]
         with app.db.write() as connection:
-            connection.execute(translations.insert(), rows)
+            connection.execute(translations.insert().returning(translations.c.id), rows)  # many rows to a statement
             connection.execute(
                 documents.insert(), [blank | {"id": n, "collection_id": collection, "key": str(n)} for n in numbers]
             )

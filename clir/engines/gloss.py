@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from clir.engines.base import Candidate
+from clir.engines.gloss_numbers import english_numbers
 from clir.engines.gloss_order import Word, english_order
 from clir.lexicon.base import LONGEST_ENTRY
 from clir.lexicon.dictionaries import Dictionaries
@@ -26,10 +27,6 @@ _CLITIC = re.compile(
     r"(?P<negation>(?<=[^\W\d])(?<!\bca)(?<!\bwo)n['’]t|(?<=n)['’]t)\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b"
 )
 _BRACKETED = re.compile(r"([(（](?=[^()（）]{0,200}[^\x00-\x7f])[^()（）]{1,200}[)）])")
-_DATE = re.compile(
-    r"(?<!\d)(?:(?:(?P<year>\d{3,4})年)?(?P<month>1[0-2]|[1-9])月(?:(?P<day>\d\d?)日)?|(?P<alone>\d{4})年(?![間代]))"
-)
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _PLURAL_SUFFIXES = ("たち", "達")
 _NAME_LIKE = re.compile(r"\S*[\d+#_./@]\S*|\S+[A-Z]\S*")
 """C++, v2.1, USB and iPhone mean the same in every language."""
@@ -73,11 +70,14 @@ class Gloss:
         return [self._gloss(text, pair, glossary) for text in texts]
 
     def _gloss(self, text: str, pair: Pair, glossary: Snapshot) -> Candidate | None:
+        translated = False
         if pair.source == "en":
             text = _CLITIC.sub(lambda clitic: " not" if clitic["negation"] else "", text)
         elif pair == ("ja", "en"):
-            text = _DATE.sub(_english_date, unicodedata.normalize("NFKC", text))
-        pieces, translated = [], False
+            plain = unicodedata.normalize("NFKC", text)
+            text = english_numbers(plain)
+            translated = text != plain
+        pieces = []
         for stretch in _BRACKETED.split(text):  # words do not move into or out of brackets
             morphemes = _morphemes_by_end(stretch) if pair.source == "ja" else {}
             units = list(self._units(stretch, morphemes, pair, glossary))
@@ -145,11 +145,6 @@ def _morphemes_by_end(text: str) -> Morphemes:
 def _romanised(morpheme: Morpheme) -> str:
     kana = morpheme.reading or morpheme.surface
     return "" if japanese.KANJI.search(kana) else romaji.fold(romaji.romanise(kana)).capitalize()
-
-
-def _english_date(date: re.Match[str]) -> str:
-    month = date["month"] and _MONTHS[int(date["month"]) - 1]
-    return " ".join(filter(None, (date["day"], month, date["year"] or date["alone"])))
 
 
 def _in_order(text: str, units: Sequence[Unit], pair: Pair) -> str:

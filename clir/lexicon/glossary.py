@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property
 
 import sqlalchemy as sa
 
 from clir.lexicon.base import Entry
-from clir.lexicon.terms import Finder, Match, Term
+from clir.lexicon.terms import Finder, Match, Term, source_shape, stored_shapes
 from clir.store import state
 from clir.store.database import Database, upsert
 from clir.store.tables.glossary import glossary
@@ -22,27 +22,44 @@ REVISION = "glossary"
 """Its name in `clir.store.state`."""
 _BACKWARDS = 0.5
 """The weight of a term read from target to source, beside one that was entered in the direction asked for."""
+_NEWEST_FIRST = sa.select(*glossary.c["source_lang", "target_lang", *Term._fields[1:], "shapes"]).order_by(
+    glossary.c.id.desc()
+)
 
 
 def _key(text: str, lang: str) -> str:
     return " ".join(analysis.terms(text, lang))
 
 
+def _digest(terms: Sequence[tuple[str, ...]]) -> str:
+    return hashlib.blake2b(repr(terms).encode(), digest_size=16).hexdigest()[:16] if terms else ""
+
+
 class _Direction:
     """One pair's terms: those entered this way round before the others, and new before old."""
 
-    def __init__(self, terms: Sequence[Term], pair: Pair) -> None:
-        self._pair = pair
+    def __init__(self, terms: Sequence[Term], shapes: Mapping[int, str], pair: Pair) -> None:
+        self._pair, self._shapes = pair, shapes
         self._weighted = [(term, 1.0) for term in terms if term.pair == pair]
-        self._weighted += [(term.reverse, _BACKWARDS) for term in terms if term.pair == pair.reverse]
+        backwards = pair.reverse
+        self._weighted += [(term.reverse, _BACKWARDS) for term in terms if term.pair == backwards]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return _digest([term[1:4] for term, _ in self._weighted])
 
     @cached_property
     def wanted(self) -> Finder:
-        return Finder([term for term, _ in self._weighted if term.kind != "forbidden"], self._pair.source)
+        return self._finder(forbidden=False)
 
     @cached_property
     def forbidden(self) -> Finder:
-        return Finder([term for term, _ in self._weighted if term.kind == "forbidden"], self._pair.source)
+        return self._finder(forbidden=True)
+
+    def _finder(self, *, forbidden: bool) -> Finder:
+        own = [(term, weight) for term, weight in self._weighted if (term.kind == "forbidden") == forbidden]
+        shapes = (source_shape(term, self._shapes[term.id], turned=weight == _BACKWARDS) for term, weight in own)
+        return Finder([term for term, _ in own], self._pair.source, shapes)
 
     @cached_property
     def entries(self) -> dict[str, list[Entry]]:
@@ -65,9 +82,8 @@ class _Direction:
 class Snapshot:
     """The glossary at one moment. Nothing here touches the database."""
 
-    name = "glossary"
-
-    def __init__(self, revision: str, terms: Sequence[Term]) -> None:
+    def __init__(self, revision: str, terms: Sequence[Term], shapes: Mapping[int, str]) -> None:
+        self._shapes = shapes
         self.revision = revision
         self.terms = tuple(terms)
         """Newest first."""
@@ -75,7 +91,7 @@ class Snapshot:
 
     def _direction(self, pair: Pair) -> _Direction:
         if pair not in self._directions:
-            self._directions[pair] = _Direction(self.terms, pair)
+            self._directions[pair] = _Direction(self.terms, self._shapes, pair)
         return self._directions[pair]
 
     def between(self, pair: Pair | None) -> list[Term]:
@@ -101,8 +117,11 @@ class Snapshot:
     def touching(self, text: str, pair: Pair) -> str:
         """A digest of the entries that bear on a text; empty if none does."""
         matches = self.matches(text, pair) + self.forbidden(text, pair)
-        terms = sorted({(match.term.source, match.term.target, match.term.kind) for match in matches})
-        return hashlib.blake2b(repr(terms).encode(), digest_size=16).hexdigest()[:16] if terms else ""
+        return _digest(sorted({match.term[1:4] for match in matches}))
+
+    def fingerprint(self, pair: Pair) -> str:
+        """Likewise, of all the pair's entries."""
+        return self._direction(pair).fingerprint
 
     def breaches(self, text: str, translation: str, pair: Pair) -> list[Term]:
         """The terms that a translation of the text leaves out, or uses though they are forbidden."""
@@ -119,22 +138,19 @@ def _slot(*parts: str) -> str:
 
 
 class Glossary:
-    name = "glossary"
-
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._snapshot = Snapshot("", ())
+        self._snapshot = Snapshot("", (), {})
 
     def current(self) -> Snapshot:
         """Costs one small query, unless some process has edited the glossary since the last call."""
         snapshot = self._snapshot
         if (revision := state.current(self._db).get(REVISION, "")) != snapshot.revision:
             with self._db.read() as connection:
-                terms = [
-                    Term(Pair(row.source_lang, row.target_lang), row.source, row.target, row.kind, row.note, row.id)
-                    for row in connection.execute(glossary.select().order_by(glossary.c.id.desc()))
-                ]
-                snapshot = self._snapshot = Snapshot(revision, terms)
+                rows = connection.execute(_NEWEST_FIRST).all()
+            pair = cache(Pair)
+            terms = [Term(pair(source, target), *rest) for source, target, *rest, _ in rows]
+            snapshot = self._snapshot = Snapshot(revision, terms, {row[-2]: row[-1] for row in rows})
         return snapshot
 
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
@@ -154,12 +170,13 @@ class Glossary:
         with self._db.write() as connection:
             _delete(connection, outdated)
             insert = upsert(connection, glossary)
-            changed = {name: insert.excluded[name] for name in ("kind", "source", "target", "note")}
+            changed = {name: insert.excluded[name] for name in ("kind", "source", "target", "note", "shapes")}
             connection.execute(
                 insert.on_conflict_do_update(index_elements=["source_lang", "target_lang", "slot"], set_=changed),
                 [
                     {"source_lang": pair.source, "target_lang": pair.target, "slot": slot}
-                    | {name: getattr(term, name) for name in changed}
+                    | {"kind": term.kind, "source": term.source, "target": term.target, "note": term.note}
+                    | {"shapes": stored_shapes(term)}
                     for (pair, slot), term in rows.items()
                 ],
             )

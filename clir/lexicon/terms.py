@@ -21,7 +21,6 @@ LONGEST_TERM = 300
 LONGEST_NOTE = 5000
 
 _CLAUSE_END = re.compile(r"[。、！？；]|[.,!?;:]\s|\n\s*\n")
-"""What a database, a JSON encoder or an XML file refuses."""
 
 
 class Term(NamedTuple):
@@ -35,7 +34,7 @@ class Term(NamedTuple):
 
     @property
     def reverse(self) -> Term:
-        return self._replace(pair=self.pair.reverse, source=self.target, target=self.source)
+        return Term(self.pair.reverse, self.target, self.source, *self[3:])
 
     def checked(self) -> Term:
         """Tidied, or refused with the reason."""
@@ -72,11 +71,26 @@ def _joint(lang: str) -> str:
     return "" if lang in UNSPACED else " "
 
 
-@functools.lru_cache(maxsize=200_000)
+@functools.lru_cache(maxsize=50_000)
 def _shape(text: str, lang: str) -> _Shape:
     tokens = analysis.tokens(text, lang)
     join = _joint(lang).join
     return _Shape(join(t.word for t in tokens), join(t.stem for t in tokens), all(t.stop for t in tokens))
+
+
+def stored_shapes(term: Term) -> str:
+    """Both sides, analysed. Analysing a large glossary would take each process seconds, and again after each edit."""
+    sides = (_shape(term.source, term.pair.source), _shape(term.target, term.pair.target))
+    return "\t".join([str(analysis.VERSION), *(f"{words}\t{stems}\t{stop:d}" for words, stems, stop in sides)])
+
+
+def source_shape(term: Term, stored: str = "", *, turned: bool = False) -> _Shape:
+    """`turned` says that the term was stored the other way round. What an earlier analysis stored is not used."""
+    version, *sides = stored.split("\t")
+    if version != str(analysis.VERSION):
+        return _shape(term.source, term.pair.source)
+    words, stems, stop = sides[3:] if turned else sides[:3]
+    return _Shape(words, stems, stop == "1")
 
 
 class _Forms:
@@ -103,10 +117,11 @@ class _Forms:
 class Finder:
     """Finds terms whatever their width, case and inflection. Names and stop words are not taken as inflected."""
 
-    def __init__(self, terms: Sequence[Term], lang: str) -> None:
+    def __init__(self, terms: Sequence[Term], lang: str, known: Iterable[_Shape] | None = None) -> None:
+        """`known` has each term's `source_shape`."""
         self._lang = lang
         self._empty = not terms
-        shapes = [(_shape(term.source, lang), term) for term in terms]
+        shapes = list(zip(known or map(source_shape, terms), terms, strict=True))
         self._words = _Forms(((shape.words, term) for shape, term in shapes), lang)
         self._stems = _Forms(
             ((shape.stems, term) for shape, term in shapes if term.kind != "keep" and not shape.only_stop_words), lang

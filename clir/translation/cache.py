@@ -157,7 +157,9 @@ def _write(connection: sa.Connection, by_key: Mapping[str, Fresh], pair: Pair, k
     was_reviewed = sa.exists().where(reviews.c.translation_id == sa.literal_column("translations.id"))
     changes["rank"] = sa.case((sa.and_(_row.text == new.text, was_reviewed), _row.rank), else_=new.rank)
     changes["priority"] = (_row.seen + 1) * new.priority
-    connection.execute(insert.on_conflict_do_update(index_elements=["digest", "pair"], set_=changes), rows)
+    statement = insert.on_conflict_do_update(index_elements=["digest", "pair"], set_=changes)
+    # With RETURNING many rows go in one statement, and SQLite flushes its trigram index after each statement.
+    connection.execute(statement.returning(_row.id), rows)
 
 
 def keep(connection: sa.Connection, ids: Iterable[int], kind: Kind) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clir.engines.base import Config
@@ -24,6 +25,8 @@ log = logging.getLogger(__name__)
 NEURAL = "neural"
 QUIET_SECONDS = 6 * 3600
 """After the hub has refused a model, it is not asked for it again this long."""
+_ANY = "any default"
+"""Stands for all the default models, so that the operator hears of them once."""
 
 
 def default_model(pair: Pair) -> str:
@@ -39,22 +42,25 @@ def download_defaults(app: Clir, roster: Roster, pairs: Iterable[Pair]) -> None:
         for entry in config.options.get("models", {}).values()
         if entry
     ]
-    failures = {model: cause for model in dict.fromkeys(chosen) if (cause := _fetch(app, model))}
+    for model in dict.fromkeys(chosen):
+        if cause := _fetch(app, model):
+            log.warning("Going on without a neural model: %s.", cause)
     config = configs[NEURAL]
-    if config.enabled and config.options.get("defaults", True):
-        for pair in _legs(pairs, config):
-            if cause := _fetch(app, model := default_model(pair)):
-                failures[model] = cause
-            else:
-                with suppress(ClirError):  # refused a while ago
-                    _register(app, roster, pair)
-    if failures:
-        log.warning(
-            "No neural translation with %s: %s. Going on with the other engines. To use a model folder, run "
-            "`clir engines add neural --pair L-L --model FOLDER`; to stop asking, `clir engines remove neural`.",
-            ", ".join(failures),
-            next(iter(failures.values())),
-        )
+    if not (config.enabled and config.options.get("defaults", True)):
+        return
+    is_news = not _refused_recently(app, _ANY)
+    failures = {}
+    for pair in _legs(pairs, config):
+        if cause := _fetch(app, default_model(pair)):
+            failures[str(pair)] = cause
+        else:
+            with suppress(ClirError):  # refused a while ago
+                _register(app, roster, pair)
+    if failures and is_news:
+        _note_refusal(app, _ANY)
+        cause = "CLIR_OFFLINE is set" if app.settings.offline else next(iter(failures.values()))
+        mend = "Add one with `clir engines add neural --pair L-L --model FOLDER`"
+        log.warning("No neural model for %s: %s. %s.", ", ".join(failures), cause, mend)
 
 
 def _legs(pairs: Iterable[Pair], config: Config) -> list[Pair]:
@@ -71,18 +77,29 @@ def _legs(pairs: Iterable[Pair], config: Config) -> list[Pair]:
 
 def _fetch(app: Clir, model: str) -> str:
     """Why the model could not be had, if that is news."""
-    refusal = app.settings.home / "refused" / model.replace("/", "--")[-100:]
-    recently = refusal.exists() and time.time() - refusal.stat().st_mtime < QUIET_SECONDS
-    if recently and not app.settings.offline and refusal.read_text() == "offline":
-        recently = False
+    recently = _refused_recently(app, model)
     try:
         locate(model, app.settings, download=not recently)
     except ClirError as error:
         if not recently:
-            refusal.parent.mkdir(exist_ok=True)
-            refusal.write_text("offline" if app.settings.offline else "refused")
+            _note_refusal(app, model)
             return str(error)
     return ""
+
+
+def _refusal(app: Clir, model: str) -> Path:
+    """Having been offline says nothing about the hub."""
+    return app.settings.home / "refused" / (model.replace("/", "--")[-100:] + ".offline" * app.settings.offline)
+
+
+def _refused_recently(app: Clir, model: str) -> bool:
+    file = _refusal(app, model)
+    return file.exists() and time.time() - file.stat().st_mtime < QUIET_SECONDS
+
+
+def _note_refusal(app: Clir, model: str) -> None:
+    (file := _refusal(app, model)).parent.mkdir(exist_ok=True)
+    file.touch()
 
 
 def _register(app: Clir, roster: Roster, pair: Pair) -> None:

@@ -140,7 +140,7 @@ class Translator:
     def signature(self, pair: Pair) -> str:
         """Changes when documents' translations are worth another look. The cache answers for those still good."""
         routes = self.roster.routes(pair)
-        terms = [term[:4] for term in self._app.glossary.current().terms if term.pair in (pair, pair.reverse)]
+        terms = self._app.glossary.current().fingerprint(pair)
         processed = self.roster.ready(PROCESSED, pair)
         parts: list[object] = [sorted(route.mark for route in routes), terms, self._app.settings.process_summaries]
         if not routes:

@@ -128,6 +128,7 @@ def test_a_refusal_is_reported_once_with_what_to_do(online, caplog):
     for each in (app, Clir(app.settings.home, offline=False, cache=app.settings.cache)):
         each.translator.download_defaults([Pair("fr", "ja")])
     assert asked == ["quickmt/quickmt-fr-en", "quickmt/quickmt-en-ja"]
+    app.translator.download_defaults([Pair("de", "en")])
     assert len(caplog.records) == 1
     assert "clir engines add neural" in caplog.text
     assert app.translator.has_engines(JA_EN.reverse)

@@ -59,6 +59,14 @@ def test_another_process_sees_a_changed_target_at_once(app, home):
     assert before.terms[0].target == "terminal"
 
 
+def test_terms_are_analysed_again_after_the_analysis_has_changed(app, home, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(analysis, "VERSION", 0)
+        earlier.setattr("clir.lexicon.terms._shape", lambda *_: ("outdated", "outdated", False))
+        app.glossary.add(Term(EN_JA, "contract", "契約"))
+    assert found(Clir(home), "two contracts", EN_JA) == [("contracts", "契約")]
+
+
 def test_a_name_to_keep_is_not_its_stem(app):
     app.glossary.add(Term(EN_JA, "Windows", "", "keep"))
     assert found(app, "a window in Windows", EN_JA) == [("Windows", "Windows")]

@@ -15,6 +15,7 @@ glossary = Table(
     Column("source", Text, nullable=False),
     Column("target", Text, nullable=False),
     Column("note", Text, nullable=False),
+    Column("shapes", Text, nullable=False, server_default=""),  # see clir.lexicon.terms.stored_shapes
     UniqueConstraint("source_lang", "target_lang", "slot"),
     sqlite_autoincrement=True,
 )
