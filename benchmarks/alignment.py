@@ -13,15 +13,17 @@ import numpy as np
 from nltk.translate import AlignedSent, IBMModel1
 
 from benchmarks import corpora, report
-from clir.corpus import learning, tokenise
 from clir.corpus.alignment import model1, model3
 from clir.corpus.alignment.align import align
 from clir.corpus.alignment.symmetrise import symmetrise
 from clir.corpus.alignment.table import maximise, uniform
-from clir.corpus.arrays import Array
-from clir.corpus.bitext import Bitext, Side
-from clir.corpus.decoding.decoder import decoder
-from clir.corpus.decoding.limits import ordinary_limits
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.bitext import Bitext, Side
+from clir.corpus.phrases.decoder import decoder
+from clir.corpus.phrases.model import translation_model
+from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.run import Run
+from clir.corpus.sentences import tokenise
 from clir.text.languages import Pair
 
 ROUNDS = 5
@@ -35,7 +37,7 @@ Sentences = list[list[str]]
 
 def sentences(side: Side) -> Sentences:
     words = side.vocabulary.strings()
-    return [[words[word] for word in side.sentence(n)] for n in range(len(side.lengths))]
+    return [[words[word] for word in side.sentence(n)] for n in range(side.size)]
 
 
 def our_model1(sources: Sentences, targets: Sentences) -> None:
@@ -46,7 +48,7 @@ def our_model1(sources: Sentences, targets: Sentences) -> None:
 
 
 def by_hmm(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
-    return align(Side.of(sources), Side.of(targets), learning.ORDINARY.null_share)[1:]
+    return align(Side.of(sources), Side.of(targets), ORDINARY.null_share)[1:]
 
 
 def by_model3(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
@@ -75,7 +77,7 @@ ALIGNERS = {"clir": by_hmm, "eflomal": by_eflomal, "model3": by_model3}
 
 
 def sides(data: Path, corpus: str, pair: Pair, size: int) -> tuple[Side, Side]:
-    return learning.Run(pair, corpora.training_pairs(data, pair, size, corpus)).sides(tokenise.split, "")
+    return Run(pair, corpora.training_pairs(data, pair, size, corpus)).read(tokenise.split, "")[:2]
 
 
 def against_nltk(source: Side, target: Side) -> list[object]:
@@ -95,8 +97,8 @@ def whole(options: Namespace) -> Iterator[list[object]]:
             start, cpu = time.perf_counter(), sum(os.times()[:4])
             links = symmetrise(source, target, *ALIGNERS[aligner](*words))
             times = f"{time.perf_counter() - start:.1f}", f"{sum(os.times()[:4]) - cpu:.1f}"
-            model = decoder(learning.translation_model(Bitext(pair, source, target, links), learning.ORDINARY), pair)
-            translations = corpora.decoded(model, [text for text, _ in test], pair, ordinary_limits(pair))
+            model = decoder(translation_model(Bitext(pair, source, target, links), ORDINARY), pair)
+            translations = corpora.decoded(model, [text for text, _ in test], pair, ORDINARY.limits(pair))
             yield [name, len(words[0]), aligner, *times, f"{corpora.bleu(translations, test, pair):.1f}"]
 
 

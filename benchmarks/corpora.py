@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import gzip
 import random
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import sacrebleu
 
-from clir.corpus import cleaning, tokenise
-from clir.corpus.decoding.decoder import Decoder
-from clir.corpus.decoding.search import Search
+from clir.corpus.phrases.decoder import Decoder
+from clir.corpus.phrases.search import Search
+from clir.corpus.sentences import tokenise
+from clir.corpus.sentences.unknown import unknown_word
+from clir.corpus.sources import cleaning
 from clir.corpus.store import Texts
-from clir.engines.statistical import unknown_word
 from clir.lexicon.mixed import Lexicon
 from clir.text.languages import UNSPACED, Pair
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def rows(path: Path) -> list[Texts]:
@@ -45,10 +53,7 @@ def decoded(model: Decoder, texts: Sequence[str], pair: Pair, limits: Search) ->
     """As the engine translates, but with no dictionary for unknown words."""
     sentences = [tokenise.split(text, pair.source) for text in texts]
     translated = model.translate(sentences, limits, partial(unknown_word, Lexicon([]), pair))
-    return [
-        tokenise.match_case(tokenise.detokenise(tokens, pair.target), text)
-        for tokens, text in zip(translated, texts, strict=True)
-    ]
+    return [tokenise.written(tokens, pair.target, text) for tokens, text in zip(translated, texts, strict=True)]
 
 
 def bleu(translations: Sequence[str], test: Sequence[Texts], pair: Pair) -> float:

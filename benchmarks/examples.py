@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,12 +14,12 @@ from rapidfuzz import fuzz, process
 
 from benchmarks import competition, corpora, report
 from benchmarks.competition import PAIR
-from clir.corpus import tags, tokenise
-from clir.corpus.bitext import Side
+from clir.corpus.compact.bitext import Side
 from clir.corpus.examples import retrieval, thesaurus
-from clir.corpus.examples.base import MOST_EXAMPLES, NEAR, Finder
+from clir.corpus.examples.model import MOST_EXAMPLES, NEAR, Finder
 from clir.corpus.examples.retrieval import Index, Query, dist, empty_table, match
-from clir.corpus.paraphrases import paraphrases
+from clir.corpus.sentences import tags, tokenise
+from clir.corpus.sentences.paraphrases import paraphrases
 from clir.engines.example import Example
 from clir.evaluation.translation import chrf
 
@@ -45,14 +44,11 @@ def least_distance(index: Index, query: Query) -> float:
 def milliseconds(search: Callable[[str], object], inputs: Sequence[str]) -> float:
     """Of processor time, for each input."""
     search(inputs[0])
-    start = time.process_time()
-    for text in inputs:
-        search(text)
-    return 1000 * (time.process_time() - start) / len(inputs)
+    return 1000 * corpora.cpu_seconds(lambda: list(map(search, inputs))) / len(inputs)
 
 
 def retrieval_table(options: argparse.Namespace, _homes: Path) -> None:
-    """Ours tokenises its input, and finds the 20 nearest. The scan finds one, and has the same cut-off."""
+    """Ours tokenises its input, and within the limit finds the 20 nearest. The scan finds one, with the same limit."""
     files = sorted((options.data / "bitext").glob(f"train.*.{PAIR}.tsv.gz"))
     sliced = competition.split("libreoffice", options).test
     others = (corpora.test_pairs(options.data, name, PAIR, options.sentences) for name in ("tatoeba", "kyoto"))

@@ -6,9 +6,9 @@ It is repeated with a tenth of the corpus, and with stop words and stems taken f
 from __future__ import annotations
 
 import tempfile
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -16,12 +16,14 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from benchmarks import corpora, report
+from benchmarks.corpora import cpu_seconds
 from clir.app import Clir
-from clir.corpus import store, tokenise, training
-from clir.corpus.decoding.decoder import Decoder, decoder
-from clir.corpus.decoding.limits import ordinary_limits, processed_limits
-from clir.corpus.decoding.search import Search
-from clir.corpus.vocabulary import number
+from clir.corpus import store, training
+from clir.corpus.compact.vocabulary import number
+from clir.corpus.phrases.decoder import Decoder, decoder
+from clir.corpus.phrases.recipes import ORDINARY, PROCESSED
+from clir.corpus.phrases.search import Search
+from clir.corpus.sentences import tokenise
 from clir.engines.neural import BEAM, Model
 from clir.engines.processed import Processed
 from clir.engines.statistical import Statistical
@@ -30,6 +32,8 @@ from clir.text import analysis
 from clir.text.languages import Pair
 
 COLLECTIONS = {"ja-en": ("squad", "debian-ja", "kyoto"), "fr-en": ("squad",)}
+IN_DOMAIN = {"ja-en": {"tatoeba": 500, "kyoto": 150}, "fr-en": {"tatoeba": 500}}
+"""The test sentences on which the ordinary engine's settings are compared."""
 MEASURES = ("MAP", "PRES", "nDCG@10")
 K1, B = 0.9, 0.4
 Scores = dict[str, dict[str, float]]
@@ -72,12 +76,6 @@ def cells(scores: Scores, baseline: Scores) -> Iterator[str]:
         yield f"{retrieval.mean(scores[name]):.3f}{test}"
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def compare(app: Clir, collection: Collection, pair: Pair) -> Iterator[list[object]]:
     engine = Processed(app)
     ordinary = collection.measure_texts(
@@ -89,33 +87,45 @@ def compare(app: Clir, collection: Collection, pair: Pair) -> Iterator[list[obje
         yield [collection.name, name, *cells(scores, ordinary)]
 
 
-def fastest_settings(model: Decoder, test: Sequence[store.Texts], pair: Pair) -> Search:
-    """The cheapest search within 0.5 BLEU of the best."""
-    texts, usual, tried = [text for text, _ in test], ordinary_limits(pair), []
-    grid = product((1, 3, 10, 30), (0, usual.distortion // 2, usual.distortion), (5, usual.translations))
-    for limits in (usual, *(Search(*settings) for settings in grid)):
-        start = time.process_time()
-        translations = corpora.decoded(model, texts, pair, limits)
-        tried.append((time.process_time() - start, corpora.bleu(translations, test, pair), limits))
-    best = max(bleu for _, bleu, _ in tried)
-    return min(attempt for attempt in tried if attempt[1] >= best - 0.5)[2]
+def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
+    """The cheapest search within 0.5 BLEU of the usual one, which is the widest."""
+    test = [both for name, size in IN_DOMAIN[str(pair)].items() for both in corpora.test_pairs(data, name, pair, size)]
+    texts, usual = [text for text, _ in test], ORDINARY.limits(pair)
+    sentences = [tokenise.split(text, pair.source) for text in texts]
+
+    def bleu(limits: Search) -> float:
+        return corpora.bleu(corpora.decoded(model, texts, pair, limits), test, pair)
+
+    def seconds(limits: Search) -> float:
+        return cpu_seconds(partial(model.translate, sentences[::4], limits))
+
+    wanted, fastest, least = bleu(usual) - 0.5, usual, seconds(usual)
+    for distortion, translations in product((usual.distortion, usual.distortion // 2, 0), (20, 5, 2, 1)):
+        for limits in (Search(beam, distortion, translations) for beam in (1, 2, 3, 5, 10, 20, 50)):
+            if (taken := seconds(limits)) > least:
+                break
+            if bleu(limits) >= wanted:
+                fastest, least = limits, taken
+                break
+    return fastest
 
 
-def decoding(app: Clir, data: Path, texts: Sequence[str], pair: Pair) -> list[object]:
-    """From tokens to tokens. Analysing the text, which both engines must do, is left out."""
+def decoding(app: Clir, texts: Sequence[str], pair: Pair, fastest: Search) -> list[object]:
+    """From tokens to tokens, by turns. Analysing the text, which both engines must do, is left out."""
     ordinary, processed = (app.models.open(pair, part, decoder) for part in ("statistical", "processed"))
-    test = [texts for corpus in ("tatoeba", "ntrex") for texts in corpora.test_pairs(data, corpus, pair, 150)]
-    fastest = fastest_settings(ordinary, test, pair)
     words, terms = ([split(text, pair.source) for text in texts] for split in (tokenise.split, analysis.terms))
-    times = [
-        min(cpu_seconds(lambda run=run: run[0].translate(*run[1:])) for _ in range(2))
-        for run in (
-            (ordinary, words, ordinary_limits(pair)),
-            (ordinary, words, fastest),
-            (processed, terms, processed_limits(pair)),
-        )
+    usual = cpu_seconds(partial(ordinary.translate, words, ORDINARY.limits(pair)))
+    rivals = partial(ordinary.translate, words, fastest), partial(processed.translate, terms, PROCESSED.limits(pair))
+    times = np.median([list(map(cpu_seconds, rivals)) for _ in range(5)], axis=0)
+    return [*(f"{1000 * seconds:.1f}" for seconds in (usual, *times)), f"{times[0] / times[1]:.1f}", tuple(fastest)]
+
+
+def training_seconds(app: Clir, pair: Pair) -> list[str]:
+    """Empty for a part that the home already had."""
+    return [
+        "" if app.models.version(pair, part) else f"{cpu_seconds(partial(training.train, app, pair, [part])):.1f}"
+        for part in ("statistical", "processed")
     ]
-    return [*(f"{seconds:.3f}" for seconds in times), f"{times[1] / times[2]:.1f}", tuple(fastest)]
 
 
 def switches(data: Path, collection: Collection, pair: Pair) -> Iterator[list[object]]:
@@ -134,7 +144,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=20_000, help="for each pair of languages; 0 is all")
     parser.add_argument("--languages", nargs="*", default=list(COLLECTIONS), choices=COLLECTIONS)
     parser.add_argument("--home", type=Path, help="keep the models here, and use those that are here")
-    parser.add_argument("--timed", type=int, default=1000, help="queries whose decoding is timed; 0 for none")
+    parser.add_argument("--timed", type=int, default=300, help="queries whose decoding is timed; 0 for none")
     parser.add_argument("--neural", action="store_true", help="also measure the switches on the neural engine")
     options = parser.parse_args()
     quality, speed = [], []
@@ -149,19 +159,25 @@ def main() -> None:
             texts = list(store.read(whole.db, pair))
             store.add(tenth.db, pair, "benchmark", corpora.spread(texts, len(texts) // 10))
             collections = [Collection(options.data / "collections" / name, pair) for name in COLLECTIONS[str(pair)]]
-            for app, size in ((tenth, len(texts) // 10), (whole, len(texts))):
-                trained = [
-                    ""
-                    if app.models.version(pair, part)
-                    else f"{cpu_seconds(lambda a=app, p=pair, part=part: training.train(a, p, [part])):.0f}"
-                    for part in ("statistical", "processed")
-                ]
+            queries = [text for each in collections for text in each.texts][: options.timed]
+            first = Clir(Path(scratch, "first"), offline=True)  # loads the compiled loops, which is not timed
+            store.add(first.db, pair, "benchmark", corpora.spread(texts, 1000))
+            training_seconds(first, pair)
+            fastest = None
+            for app, size in ((whole, len(texts)), (tenth, len(texts) // 10)):
+                speed.append([pair, size, *training_seconds(app, pair)])
                 quality += [[pair, size, *row] for each in collections for row in compare(app, each, pair)]
-                queries = [text for each in collections for text in each.texts][: options.timed]
-                speed.append([pair, size, *trained, *(decoding(app, options.data, queries, pair) if queries else ())])
+                if queries:
+                    model = app.models.open(pair, "statistical", decoder)
+                    fastest = fastest or fastest_settings(model, options.data, pair)
+                    speed[-1] += decoding(app, queries, pair, fastest)
     report.table("Retrieval (Wilcoxon p against ordinary)", ("Pair", "Pairs", "Collection", "MT", *MEASURES), quality)
     header = ("Train ordinary", "Train processed", "Decode ordinary", "At its fastest", "Decode processed", "Ratio")
-    report.table("CPU seconds", ("Pair", "Pairs", *header, "Fastest beam, distortion, translations"), speed)
+    report.table(
+        "CPU time: training in seconds, and decoding in milliseconds",
+        ("Pair", "Pairs", *header, "Fastest beam, distortion, translations"),
+        speed,
+    )
     if options.neural:
         pair = Pair("ja", "en")
         collections = [Collection(options.data / "collections" / name, pair) for name in COLLECTIONS[str(pair)]]

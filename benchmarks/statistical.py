@@ -15,16 +15,19 @@ from nltk.translate import PhraseTable, StackDecoder
 
 from benchmarks import corpora, report
 from clir.app import Clir
-from clir.corpus import store, tokenise, training
-from clir.corpus.decoding import features as f
-from clir.corpus.decoding.decoder import Decoder, decoder
-from clir.corpus.decoding.limits import ordinary_limits
-from clir.corpus.decoding.search import Options, best_paths
-from clir.corpus.language_model import advance, sentence_ends
+from clir.corpus import store, training
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.decoder import Decoder, decoder
+from clir.corpus.phrases.language_model import advance, sentence_ends
+from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.phrases.search import Options, best_paths
+from clir.corpus.sentences import tokenise
 from clir.engines.statistical import Statistical
 from clir.text.languages import Pair
 
 TESTS = {"ja-en": ("tatoeba", "kyoto", "ntrex"), "fr-en": ("tatoeba", "ntrex"), "de-en": ("tatoeba", "ntrex")}
+LONGEST_FOR_NLTK = 8
+"""Tokens. NLTK tries every order, and takes minutes over a long sentence."""
 
 
 class Peer(StackDecoder):
@@ -79,42 +82,49 @@ class Peer(StackDecoder):
 def against_nltk(model: Decoder, texts: Sequence[str], pair: Pair) -> list[object]:
     weights = np.where(np.arange(f.FEATURES) < f.ENTERING, model.weights, 0)
     weights[f.DISTORTION] = f.DEFAULT_WEIGHTS[f.DISTORTION] * 3  # to make up for the orientations
-    model, limits = replace(model, weights=weights), ordinary_limits(pair)._replace(distortion=30)
+    model, limits = replace(model, weights=weights), ORDINARY.limits(pair)._replace(distortion=30)
     sentences = [tokenise.split(text, pair.source) for text in texts]
     model.translate(sentences, limits)
-    ours = report.seconds(lambda: model.translate(sentences, limits))
+    ours = corpora.cpu_seconds(lambda: model.translate(sentences, limits))
     batches = [model.prepare([sentence], limits, lambda token: [token]) for sentence in sentences]
     scores = [best_paths(batch.options, batch.starts, model.language_model, weights, limits)[1][0] for batch in batches]
     cache: dict[Any, tuple[float, int]] = {}
     peers = [Peer(model, batch.options, batch.starts[-1], cache) for batch in batches]
     for _ in range(2):  # the second time, NLTK's language model is a dictionary
-        theirs = report.seconds(lambda: [peer.translate(range(peer.size)) for peer in peers])
+        theirs = corpora.cpu_seconds(lambda: [peer.translate(range(peer.size)) for peer in peers])
     means = (f"{np.mean(values):.3f}" for values in (scores, [peer.best for peer in peers]))
     worse = sum(score < peer.best - 1e-3 for score, peer in zip(scores, peers, strict=True))
     return [pair, len(texts), f"{ours:.3f}", f"{theirs:.1f}", f"{theirs / ours:.0f}", *means, worse]
 
 
-def cost(app: Clir, pair: Pair, texts: Sequence[store.Texts]) -> list[object]:
+def cost(app: Clir, pair: Pair, texts: Sequence[store.Texts]) -> float:
     store.add(app.db, pair, "benchmark", texts)
-    seconds = report.seconds(lambda: training.train(app, pair, ["statistical", "processed"]))
-    return [pair, len(texts), f"{seconds:.0f}", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f}"]
+    return corpora.cpu_seconds(lambda: training.train(app, pair, ["statistical", "processed"]))
+
+
+def growth(app: Clir, scratch: Path, pair: Pair, texts: Sequence[store.Texts]) -> list[object]:
+    """The first training of a process loads the compiled loops and the dictionaries, so it is not timed."""
+    cost(Clir(scratch / "first", offline=True), pair, corpora.spread(texts, 1000))
+    tenth, whole = cost(app, pair, corpora.spread(texts, len(texts) // 10)), cost(app, pair, texts)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    return [pair, len(texts), f"{tenth:.1f}", f"{whole:.1f}", f"{whole / tenth:.1f}", f"{peak:.1f}"]
 
 
 def main() -> None:
     parser = report.arguments(__doc__)
     parser.add_argument("--pairs", type=int, default=20_000, help="for each pair of languages; 0 is all")
     parser.add_argument("--languages", nargs="+", default=["ja-en", "fr-en"], choices=TESTS)
-    parser.add_argument("--tests", type=int, default=500)
-    parser.add_argument("--nltk-tests", type=int, default=5)
+    parser.add_argument("--tests", type=int, default=200)
+    parser.add_argument("--nltk-tests", type=int, default=20)
     parser.add_argument("--home", type=Path, help="keep the models here, and use those that are here")
     options = parser.parse_args()
     costs, quality, decoding = [], [], []
     with tempfile.TemporaryDirectory() as scratch:
-        app = Clir(options.home or scratch, offline=True)
+        app = Clir(options.home or Path(scratch, "home"), offline=True)
         for pair in map(Pair.parse, options.languages):
             if not app.models.version(pair, "statistical"):
                 texts = corpora.training_pairs(options.data, pair, options.pairs)
-                costs += [cost(app, pair, part) for part in (corpora.spread(texts, len(texts) // 10), texts)]
+                costs.append(growth(app, Path(scratch), pair, texts))
             for corpus in TESTS[str(pair)]:
                 row: list[object] = [pair, corpus]
                 for direction in (pair, pair.reverse):
@@ -125,10 +135,12 @@ def main() -> None:
                     )
                 quality.append(row)
             if options.nltk_tests:
-                test = corpora.test_pairs(options.data, "tatoeba", pair, options.nltk_tests)
+                sources = [text for text, _ in corpora.test_pairs(options.data, "tatoeba", pair, 500)]
+                short = [text for text in sources if len(tokenise.split(text, pair.source)) <= LONGEST_FOR_NLTK]
                 model = app.models.open(pair, "statistical", decoder)
-                decoding.append(against_nltk(model, [text for text, _ in test], pair))
-    report.table("Training both engines, both directions", ("Pair", "Pairs", "Seconds", "Peak GiB so far"), costs)
+                decoding.append(against_nltk(model, short[: options.nltk_tests], pair))
+    header = ("Pair", "Pairs", "A tenth (CPU s)", "All (CPU s)", "Ratio", "Peak GiB so far")
+    report.table("Training both engines, both directions", header, costs)
     report.table("BLEU", ("Pair", "Test set", "Into English", "From English"), quality)
     header = ("Pair", "Sentences", "clir (s)", "NLTK (s)", "Ratio", "clir's score", "NLTK's score", "Sentences worse")
     report.table("Decoding", header, decoding)

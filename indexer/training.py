@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import heapq
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from clir.corpus import store, training
-from clir.errors import ClirError
 from clir.selection.choice import Example
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
     from clir.app import Clir
-
-Progress = Callable[[str, int, int], None]
+    from clir.corpus.run import Progress
 
 HELD_OUT = 300
 FEWEST_FOR_SELECTOR = 3_000
@@ -24,23 +22,9 @@ MOST_TO_TRAIN_TWICE = 30_000
 _BATCH = 50
 
 
-def check(app: Clir, pair: Pair, engines: Sequence[str]) -> None:
-    """Refuse now what a worker would refuse later."""
-    if unknown := set(engines).difference(training.PARTS):
-        raise ClirError(
-            f"{min(unknown)!r} is not an engine that can be trained: choose from {', '.join(training.PARTS)}"
-        )
-    if not _size(app, pair):
-        raise ClirError(f"{pair} has no corpus: add one with `clir corpus add FILE --pair {pair}`")
-
-
-def _size(app: Clir, pair: Pair) -> int:
-    return sum(corpus.size for corpus in store.listed(app.db) if set(corpus.pair) == set(pair))
-
-
 def train(app: Clir, pair: Pair, engines: Sequence[str], with_selector: bool, progress: Progress) -> list[str]:
     """Returns what to tell the operator. The selector is trained only along with all the engines."""
-    size = _size(app, pair)
+    size = store.size(app.db, pair)
     held = _held_out(app, pair) if with_selector and not engines and size >= FEWEST_FOR_SELECTOR else []
     trained = training.train(app, pair, engines, progress, leave_out={text for texts in held for text in texts})
     taught = [
@@ -50,7 +34,8 @@ def train(app: Clir, pair: Pair, engines: Sequence[str], with_selector: bool, pr
     ]
     if held and size <= MOST_TO_TRAIN_TWICE:
         trained = training.train(app, pair, engines, progress)
-    return [f"Trained {', '.join(trained)} for {pair} on {max(trained.values()):,} sentence pairs.", *taught]
+    used = max(trained.values())
+    return [f"Trained {', '.join(trained)} for {pair} on {used:,} sentence pair{'s' * (used != 1)}.", *taught]
 
 
 def _held_out(app: Clir, pair: Pair) -> list[tuple[str, str]]:

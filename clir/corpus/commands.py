@@ -27,7 +27,8 @@ def corpus() -> None:
 @pass_app
 def add(app: Clir, paths: tuple[Path, ...], pair: Pair, name: str | None, downloads: tuple[str, ...]) -> None:
     """Add TMX, XLIFF, PO, TSV or CSV files, or line-aligned files such as manual.ja and manual.en."""
-    from clir.corpus import cleaning, formats, opus, store
+    from clir.corpus import store
+    from clir.corpus.sources import cleaning, formats, opus
     from clir.errors import ClirError
 
     if not (paths or downloads):
@@ -51,7 +52,7 @@ def add(app: Clir, paths: tuple[Path, ...], pair: Pair, name: str | None, downlo
             say(f"Dropped {count:,}: {reason}, such as {dropped.examples[reason]}")
         if not kept:
             raise ClirError(f"{origin} has no usable {pair} pairs")
-        click.echo(f"Added {added:,} pairs to {name or origin}")
+        click.echo(f"Added {added:,} pair{'s' * (added != 1)} to {name or origin}")
     say(f"To put them to use, run: clir train --pair {pair}")
 
 
@@ -61,16 +62,18 @@ def list_corpora(app: Clir) -> None:
     """Show the corpora, and what has been trained on them."""
     from datetime import datetime
 
+    from tabulate import tabulate
+
     from clir.corpus import store
 
-    corpora = store.listed(app.db)
-    for found in corpora:
-        click.echo(f"{found.pair}\tcorpus\t{found.name}\t{found.size:,} pairs")
-    for model in app.models.trained():
-        when = datetime.fromtimestamp(model.trained_at)
-        click.echo(f"{model.pair}\tmodel\t{model.part}\t{model.sentence_pairs:,} pairs\t{when:%Y-%m-%d %H:%M}")
-    if not corpora:
+    if not (corpora := store.listed(app.db)):
         say("There is no corpus yet: add one with `clir corpus add`")
+        return
+    rows = [("↔".join(found.pair), "corpus", found.name, f"{found.size:,}", "") for found in corpora]
+    for model in app.models.trained():
+        when = f"{datetime.fromtimestamp(model.trained_at):%Y-%m-%d %H:%M}"
+        rows.append(("↔".join(model.pair), "model", model.part, f"{model.sentence_pairs:,}", when))
+    click.echo(tabulate(rows, ["languages", "kind", "name", "pairs", "trained"], "plain", disable_numparse=True))
 
 
 @corpus.command()
@@ -97,7 +100,7 @@ def word(app: Clir, word: str, pair: Pair) -> None:
     """Show a word's translations and fertilities under IBM Model 3."""
     from itertools import zip_longest
 
-    from clir.corpus.word_tables import describe
+    from clir.corpus.alignment.word_tables import describe
 
     for translation, fertility in [
         (("translation", "probability"), ("fertility", "probability")),

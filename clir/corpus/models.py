@@ -21,19 +21,36 @@ from clir.text import analysis
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
-    from clir.corpus.arrays import Arrays
-    from clir.corpus.language_model import LanguageModel
-    from clir.corpus.lexicon import Lexicon
+    from clir.corpus.compact.arrays import Arrays
+    from clir.corpus.phrases.language_model import LanguageModel
+    from clir.corpus.terms.lexicon import Lexicon
 
 T = TypeVar("T")
 
-FORMAT = f"1.{analysis.VERSION}"
-"""Raise the first number when the arrays or the tokens change. A model of another format counts as untrained."""
+FORMAT = f"2.{analysis.VERSION}"
+"""Raise the first number when the arrays or the tokens change, and teach `upgrade` the old one."""
+_UPGRADED = f"1.{analysis.VERSION}"
+"""A model of any other format counts as untrained."""
 
 REVISION = "models"
 """The name in `state` that is revised when a model is replaced."""
 
 _RECHECK_SECONDS = 1.0
+
+
+class Part(NamedTuple):
+    learn: str
+    """The function from a `Run` to the arrays of both directions."""
+    borrows: tuple[str, ...] = ()
+
+
+PARTS = {
+    "processed": Part("clir.corpus.terms.model:learn"),
+    "statistical": Part("clir.corpus.phrases.model:learn"),
+    "pattern": Part("clir.corpus.patterns.model:learn", ("statistical",)),
+    "example": Part("clir.corpus.examples.model:learn", ("pattern", "statistical")),
+}
+"""What can be trained, by the name of its engine."""
 
 
 class Trained(NamedTuple):
@@ -42,6 +59,7 @@ class Trained(NamedTuple):
     digest: str
     sentence_pairs: int
     trained_at: float
+    format: str
 
 
 def undirected(pair: Pair) -> Pair:
@@ -66,10 +84,11 @@ class Models:
     def refresh(self) -> None:
         """Look for models that another process has trained. This happens by itself once a second."""
         with self._db.read() as connection:
-            rows = connection.execute(trained_models.select().where(trained_models.c.format == FORMAT)).all()
+            rows = connection.execute(trained_models.select()).all()
         found = [
-            Trained(Pair(*row.pair.split("-")), row.part, row.digest, row.sentence_pairs, row.trained_at)
+            Trained(Pair(*row.pair.split("-")), row.part, row.digest, row.sentence_pairs, row.trained_at, row.format)
             for row in rows
+            if row.format in (FORMAT, _UPGRADED)
         ]
         current = {(model.pair, model.part): model for model in found}
         if current != self._current:
@@ -94,7 +113,7 @@ class Models:
             return None
         opened, key = self._opened, (model.digest, pair, build)
         if key not in opened:
-            from clir.corpus import arrays
+            from clir.corpus.compact import arrays, upgrade
 
             try:
                 mapped = arrays.load(blobs.fetch(self._db, model.digest, self._folder))
@@ -103,14 +122,14 @@ class Models:
                 if model in self._current.values():
                     raise
                 return self.open(pair, part, build)  # it was replaced a moment ago
-            opened[key] = build(mapped, pair)
+            opened[key] = build(mapped if model.format == FORMAT else upgrade.upgrade(mapped), pair)
             self._clear_cache()
         built: T = opened[key]
         return built
 
     def replace(self, pair: Pair, parts: Mapping[str, Arrays], sentence_pairs: int) -> None:
         """Put these parts in the place of the pair's old ones, all at once."""
-        from clir.corpus import arrays
+        from clir.corpus.compact import arrays
 
         self._folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
@@ -151,27 +170,20 @@ class Models:
         models = [model for model in self.trained() if model.part == "statistical" and lang in model.pair]
         if not models:
             return None
+        from clir.corpus.phrases.language_model import language_model
+
         pair = max(models, key=lambda model: model.sentence_pairs).pair
-        return self.open(pair if pair.target == lang else pair.reverse, "statistical", _language_model)
+        return self.open(pair if pair.target == lang else pair.reverse, "statistical", language_model)
 
     def lexicon(self, pair: Pair) -> Lexicon | None:
-        return self.open(pair, "processed", _lexicon)
+        from clir.corpus.terms.lexicon import Lexicon
+
+        return self.open(pair, "processed", Lexicon)
 
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
         """One key's weights sum to nearly 1 if it was seen often, and to less if it was rare."""
         lexicon = self.lexicon(pair)
         return lexicon.lookup(key) if lexicon else ()
-
-    def translation_scores(self, source: str, translation: str, pair: Pair) -> tuple[float, float] | None:
-        """Mean log-probability of the translation's terms given the source, and of the source's given the translation.
-
-        The first falls when something was added, the second when something was left out.
-        """
-        forward, backward = self.lexicon(pair), self.lexicon(pair.reverse)
-        if forward is None or backward is None:
-            return None
-        given, made = analysis.terms(source, pair.source), analysis.terms(translation, pair.target)
-        return forward.score(given, made), backward.score(made, given)
 
 
 def _lock(connection: sa.Connection) -> set[str]:
@@ -183,17 +195,3 @@ def _lock(connection: sa.Connection) -> set[str]:
 def _delete_unused(connection: sa.Connection, digests: set[str]) -> None:
     for digest in digests.difference(connection.scalars(sa.select(trained_models.c.digest)).all()):
         blobs.delete(connection, digest)
-
-
-def _language_model(arrays: Arrays, pair: Pair) -> LanguageModel:
-    from clir.corpus.arrays import under
-    from clir.corpus.language_model import LanguageModel
-
-    return LanguageModel.from_arrays(under(pair.target, arrays))
-
-
-def _lexicon(arrays: Arrays, pair: Pair) -> Lexicon:
-    from clir.corpus.arrays import under
-    from clir.corpus.lexicon import Lexicon
-
-    return Lexicon(under(f"{pair}.lexicon", arrays))

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 
 from clir.corpus.models import undirected
 from clir.errors import ClirError, NotFoundError
-from clir.store import state
 from clir.store.database import Database, upsert
 from clir.store.tables.corpus import corpora, sentence_pairs
 from clir.store.tables.documents import collections, document_translations, documents
@@ -24,9 +23,6 @@ Texts = tuple[str, str]
 
 REVIEWED = "reviewed"
 """The corpus of approved translations. It is read where they are, so that an undone review leaves it at once."""
-
-REVISION = "corpus"
-"""The name in `state` that is revised whenever a corpus is added to or removed."""
 
 _LONGEST_NAME = 200
 _BATCH = 5000
@@ -76,19 +72,17 @@ def add(db: Database, pair: Pair, name: str, pairs: Iterable[Texts]) -> int:
         connection.execute(upsert(connection, corpora).on_conflict_do_nothing(), corpus)
         corpus_id = connection.execute(sa.select(corpora.c.id).where(named)).scalar_one()
         insert = upsert(connection, sentence_pairs).values(corpus_id=corpus_id).on_conflict_do_nothing()
-        size = sa.select(sa.func.count()).where(sentence_pairs.c.corpus_id == corpus_id)
-        before = connection.execute(size).scalar_one()
+        count = sa.select(sa.func.count()).where(sentence_pairs.c.corpus_id == corpus_id)
+        before = connection.execute(count).scalar_one()
         for at in range(0, len(rows), _BATCH):
             connection.execute(insert, rows[at : at + _BATCH])
-        state.revise(connection, REVISION)
-        return connection.execute(size).scalar_one() - before
+        return connection.execute(count).scalar_one() - before
 
 
 def remove(db: Database, pair: Pair, name: str) -> None:
     with db.write() as connection:
         if not connection.execute(corpora.delete().where(_named(pair, name))).rowcount:
             raise NotFoundError(f"{pair} has no corpus named {name!r}: see `clir corpus list`")
-        state.revise(connection, REVISION)
 
 
 def listed(db: Database) -> list[Corpus]:
@@ -100,6 +94,10 @@ def listed(db: Database) -> list[Corpus]:
             for pair, name, size in connection.execute(query):
                 sizes[undirected(Pair(*pair.split("-"))), name] += size
     return sorted(Corpus(pair, name, size) for (pair, name), size in sizes.items())
+
+
+def size(db: Database, pair: Pair) -> int:
+    return sum(corpus.size for corpus in listed(db) if corpus.pair == undirected(pair))
 
 
 def read(db: Database, pair: Pair, name: str | None = None) -> Iterator[Texts]:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate
-from clir.engines.statistical import unknown_word
+from clir.engines.trained import Trained
 from clir.lexicon.mixed import Lexicon
 from clir.text.languages import Pair
 
@@ -18,35 +18,27 @@ if TYPE_CHECKING:
     from clir.corpus.examples.approved import Approvals
 
 
-class Example:
+class Example(Trained):
     name = "example"
 
     def __init__(self, app: Clir) -> None:
-        self._app = app
+        super().__init__(app)
         self._approvals: dict[Pair, Approvals] = {}
 
-    def version(self, pair: Pair) -> str | None:
-        """Approvals leave it alone, or each review would send every stored translation through the engines again."""
-        versions = [self._app.models.version(pair, part) or "" for part in (self.name, "pattern", "statistical")]
-        return " ".join(versions) if all(versions) else None
-
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
-        from clir.corpus import tokenise
-        from clir.corpus.paraphrases import paraphrases
-
-        analogy, norms = self.analogy(pair), self._app.models.open(pair, self.name, paraphrases)
-        if not (analogy and norms):
+        if not (analogy := self.analogy(pair)):
             return [None] * len(texts)
-        answers = (analogy.translate(norms.normalise(tokenise.split(text, pair.source))) for text in texts)
+        answers = map(analogy.translate, self._sentences(texts, pair))
         return [answer and self._candidate(answer, text, pair) for text, answer in zip(texts, answers, strict=True)]
 
     def analogy(self, pair: Pair) -> Analogy | None:
-        from clir.corpus.decoding.decoder import decoder
         from clir.corpus.examples.analogy import Analogy
         from clir.corpus.examples.approved import Approvals
-        from clir.corpus.examples.base import examples
-        from clir.corpus.paraphrases import paraphrases
-        from clir.corpus.patterns.transfer import Patterns
+        from clir.corpus.examples.model import examples
+        from clir.corpus.patterns.model import Patterns
+        from clir.corpus.phrases.decoder import decoder
+        from clir.corpus.sentences.paraphrases import paraphrases
+        from clir.corpus.sentences.unknown import unknown_word
 
         models, lexicon = self._app.models, self._app.lexicon
         trained, norms = models.open(pair, self.name, examples), models.open(pair, self.name, paraphrases)
@@ -62,18 +54,18 @@ class Example:
 
     def _candidate(self, answer: Answer, source: str, pair: Pair) -> Candidate:
         from clir.corpus.examples.adaptation import capitalised
-        from clir.corpus.tokenise import detokenise, match_case
+        from clir.corpus.sentences.tokenise import written
 
         first, *rest = answer.tokens
-        text = detokenise([capitalised(first) if answer.matches[0].target[0].istitle() else first, *rest], pair.target)
+        tokens = [capitalised(first) if answer.matches[0].target[0].istitle() else first, *rest]
         note = "; ".join(_described(match, pair) for match in answer.matches)
         furthest = max(match.distance for match in answer.matches)
-        return Candidate(self.name, match_case(text, source), f"from {note}", 1 - 2 * furthest)
+        return Candidate(self.name, written(tokens, pair.target, source), f"from {note}", 1 - 2 * furthest)
 
 
 def _described(match: Match, pair: Pair) -> str:
-    from clir.corpus.tokenise import detokenise, match_case
+    from clir.corpus.sentences.tokenise import detokenise, written
 
     target = detokenise(match.target, pair.target)
-    source = match_case(detokenise(match.source.tokens, pair.source), target)
+    source = written(match.source.tokens, pair.source, target)
     return f"the {'approved ' * match.approved}example {source} → {target} (distance {match.distance:.2f})"

@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 @pass_app
 def train(app: Clir, pair: Pair, engines: Sequence[str], selector: bool, detach: bool) -> None:
     """Train engines and a search lexicon on a pair's corpora, for both directions."""
+    from clir.corpus.training import check
     from indexer import deployment, jobs, submit, training
     from indexer.follow import conclude
 
-    training.check(app, pair, engines)
+    check(app, pair, engines)
     if detach:
         options = {"pair": str(pair), "engines": engines, "selector": selector}
         job_id = submit.submit_step(deployment.join(app), "train", f"training {pair}", **options)

@@ -6,7 +6,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from clir.corpus import cleaning, formats, opus, store
+from clir.corpus import store
+from clir.corpus.sources import cleaning, formats, opus
 from clir.errors import ClirError, NotFoundError, UnavailableError
 from clir.text.languages import Pair
 
@@ -92,7 +93,7 @@ def test_a_corpus_is_added_listed_and_removed(clir, app, tmp_path):
     assert added.stdout == "Added 2 pairs to a.tsv\n"
     assert "Dropped 1: duplicate, such as 猫 / cat" in added.stderr and "a.tsv: line 3" in added.stderr
     assert list(store.read(app.db, JA_EN.reverse)) == [("cat", "猫"), ('"dog"', "「犬」")]
-    assert clir("corpus", "list").stdout == "en-ja\tcorpus\ta.tsv\t2 pairs\n"
+    assert clir("corpus", "list").stdout.splitlines()[1].split() == ["en↔ja", "corpus", "a.tsv", "2"]
     clir("corpus", "remove", "a.tsv", "--pair", "en-ja")
     assert list(store.read(app.db, JA_EN)) == []
 

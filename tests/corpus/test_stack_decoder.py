@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from clir.corpus import learning
-from clir.corpus.decoding import features as f
-from clir.corpus.decoding.decoder import decoder
-from clir.corpus.decoding.search import Search, best_paths, orientation
-from clir.corpus.decoding.tuning import log_bleu, tune
-from clir.corpus.language_model import LanguageModel
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases import table
+from clir.corpus.phrases.decoder import decoder
+from clir.corpus.phrases.language_model import LanguageModel
+from clir.corpus.phrases.model import held_out, translation_model
+from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.phrases.search import Search, best_paths, orientation
+from clir.corpus.phrases.tuning import log_bleu, tune
+from clir.corpus.run import Run
 from clir.text.languages import Pair
 
 FR_EN = Pair("fr", "en")
@@ -33,12 +36,12 @@ def sentence(chance):
 @pytest.fixture(scope="module")
 def bitext():
     chance = random.Random(0)
-    return learning.Run(FR_EN, [sentence(chance) for _ in range(200)] + [("Tom voit Paris.", "Tom sees Paris.")]).bitext
+    return Run(FR_EN, [sentence(chance) for _ in range(200)] + [("Tom voit Paris.", "Tom sees Paris.")]).bitext
 
 
 @pytest.fixture(scope="module")
 def model(bitext):
-    return decoder(learning.translation_model(bitext, learning.ORDINARY), FR_EN)
+    return decoder(translation_model(bitext, ORDINARY), FR_EN)
 
 
 def translate(model, text, limits=WIDE):
@@ -50,7 +53,7 @@ def test_an_unseen_phrase_is_reordered_and_names_keep_their_case(model):
 
 
 def test_phrases_of_one_word_give_the_word_based_channel(bitext):
-    model = decoder(learning.translation_model(bitext, learning.ORDINARY._replace(longest_phrase=1)), FR_EN)
+    model = decoder(translation_model(bitext, ORDINARY._replace(longest_phrase=1)), FR_EN)
     assert set(model.table.length) == {1}
     assert translate(model, "le chien voit le mur gris .") == "the dog sees the grey wall ."
     assert translate(model, "le mur gris", WIDE._replace(distortion=0)) == "the wall grey"
@@ -84,7 +87,9 @@ def test_a_wide_search_finds_the_best_of_all_derivations(model, text):
 
     def score(path):
         words = [names[word] for *_, option in path for word in options.words[option, : options.lengths[option]]]
-        total = weights[f.LANGUAGE] * language.score(words) + sum(options.scores[option] for *_, option in path)
+        total = weights[f.LANGUAGE] * language.log_probabilities(words).sum() + sum(
+            options.scores[option] for *_, option in path
+        )
         for old, new in itertools.pairwise([(0, 0, None), *path, (size, size + 1, None)]):
             turn = orientation(*old[:2], *new[:2])
             if new[2] is not None:
@@ -102,11 +107,11 @@ def test_tuning_mends_weights_that_scramble_the_words(model, bitext):
     weights = model.weights.copy()
     weights[f.DISTORTION] = 1.1
     spoilt, limits = replace(model, weights=weights), Search(20, 6, 5)
-    tuned = tune(spoilt, bitext.select(np.arange(bitext.size) < 20), limits, 4, print)
+    tuned = tune(spoilt, bitext.select(np.arange(bitext.size) < 100), limits, print)
 
     def right(decoder):
-        translations = decoder.translate([bitext.source.tokens(n) for n in range(20, 60)], limits)
-        return sum(tokens == bitext.target.tokens(n) for n, tokens in enumerate(translations, 20))
+        translations = decoder.translate([bitext.source.tokens(n) for n in range(100, 140)], limits)
+        return sum(tokens == bitext.target.tokens(n) for n, tokens in enumerate(translations, 100))
 
     assert right(tuned) > right(spoilt) + 10
 
@@ -119,8 +124,18 @@ def test_the_gradient_of_bleu_is_its_slope():
     )
 
 
+def test_rows_of_orientations_are_rounded_only_when_there_are_too_many(monkeypatch):
+    rows = np.random.default_rng(0).integers(0, 4, (500, 8), np.uint8)
+    numbers, distinct = table._distinct(rows)
+    assert (distinct[numbers] == rows).all()
+    monkeypatch.setattr(table, "_MOST_HABITS", 256)
+    numbers, distinct = table._distinct(rows)
+    assert len(distinct) <= 256
+    assert np.abs(distinct[numbers].astype(int) - rows).max() == 1
+
+
 def test_only_sentences_that_occur_once_are_held_out():
-    texts = [(f"mot{n % 3900} ici", f"word{n} here") for n in range(4200)]
-    held = np.flatnonzero(learning.held_out(learning.Run(FR_EN, texts).bitext))
-    assert len(held) == 210
-    assert held.min() >= 300 and held.max() < 3900
+    texts = [(f"mot{n % 9900} ici", f"word{n} here") for n in range(10_200)]
+    held = np.flatnonzero(held_out(Run(FR_EN, texts).bitext))
+    assert len(held) == 102
+    assert held.min() >= 300 and held.max() < 9900

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clir.corpus.tokenise import detokenise, match_case, split, tokenise
+from clir.corpus.sentences.tokenise import detokenise, split, tokenise, written
 
 
 @pytest.mark.parametrize(
@@ -52,4 +52,4 @@ def test_any_text_gives_tokens_without_spaces(text, lang):
     ],
 )
 def test_the_first_letter_follows_the_source(translation, source, expected):
-    assert match_case(translation, source) == expected
+    assert written([translation], "en", source) == expected

@@ -1,15 +1,21 @@
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 
 from clir.app import Clir
-from clir.corpus import formats, store, training
-from clir.corpus.tokenise import tokenise
+from clir.corpus import store, training
+from clir.corpus.phrases.decoder import decoder
+from clir.corpus.sentences.tokenise import tokenise
+from clir.corpus.sentences.unknown import unknown_word
+from clir.corpus.sources import formats
+from clir.engines.example import Example
+from clir.engines.pattern import Pattern
 from clir.engines.processed import Processed
-from clir.engines.statistical import Statistical, unknown_word
+from clir.engines.statistical import Statistical
 from clir.errors import ClirError
 from clir.lexicon.base import Entry
 from clir.lexicon.mixed import Lexicon
@@ -72,21 +78,40 @@ def test_the_tables_are_a_lexicon_with_readable_words_and_phrases(trained):
     assert not trained.models.lookup("xyzzy", JA_EN) and not trained.models.lookup("chat", FR_EN)
 
 
-def test_the_selector_gets_fluency_and_adequacy(trained):
+def test_the_selector_gets_a_language_model(trained):
     model = trained.models.language_model("en")
-    assert model.score(tokenise("Where is the sea?", "en")) > model.score(tokenise("The is where sea?", "en"))
-    assert trained.models.language_model("fr") is None
-    right, short, padded = (
-        trained.models.translation_scores("駅の地図", text, JA_EN)
-        for text in ("a map of the station", "a map", "a map of the station with cheese")
+    right, wrong = (
+        model.log_probabilities(tokenise(text, "en")) for text in ("Where is the sea?", "The is where sea?")
     )
-    assert short[1] < right[1] and padded[0] < right[0]
+    assert right.sum() > wrong.sum()
+    assert trained.models.language_model("fr") is None
 
 
-def test_a_lookup_does_not_import_numba(trained):
-    script = f"""import sys; from clir.app import Clir; from clir.text.languages import Pair
-print(Clir({str(trained.settings.home)!r}).models.lookup("map", Pair("en", "ja"))[0].key, "numba" in sys.modules)"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "地図 False\n"
+def test_a_search_in_a_trained_home_does_not_import_numba(trained):
+    trained.add([{"id": "map", "text": "駅の地図です。"}])
+    script = f"""import sys; from clir.app import Clir
+app = Clir({str(trained.settings.home)!r}, query_deadline=60)
+app.models.language_model("en").log_probabilities(["map"])
+found = app.search("map of the station")
+print(found.hits[0].id, found.notices, "numba" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "map [] False\n"
+
+
+def test_the_models_of_the_first_release_still_translate(tmp_path):
+    zipfile.ZipFile(Path(__file__).parents[1] / "stored_home/0.1.0.zip").extractall(tmp_path)
+    app = Clir(tmp_path)
+    source, target = next(texts for texts in store.read(app.db, JA_EN) if "切符" in texts[0])
+    for engine in (Statistical, Pattern, Example):
+        assert texts(engine(app), [source], JA_EN) == [target]
+    assert "ticket" in Processed(app).document_terms(source, JA_EN)
+
+
+def test_the_phrase_length_setting_gives_a_word_based_model(home):
+    app = Clir(home, statistical_phrase_length=1)
+    store.add(app.db, FR_EN, "one", [("le chat", "the cat"), ("le chien", "the dog"), ("un chat", "a cat")])
+    training.train(app, FR_EN, ["statistical"])
+    assert set(app.models.open(FR_EN, "statistical", decoder).table.length) == {1}
+    assert texts(Statistical(app), ["un chien"], FR_EN) == ["a dog"]
 
 
 def test_the_word_command_shows_translations_and_fertilities(trained, clir, monkeypatch):

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from nltk.translate import AlignedSent, IBMModel1
 from nltk.translate.phrase_based import phrase_extraction
 
-from clir.corpus import phrases
 from clir.corpus.alignment import hmm, model1, model3
+from clir.corpus.alignment.align import aligned
 from clir.corpus.alignment.symmetrise import symmetrise
 from clir.corpus.alignment.table import BACKWARD, FORWARD, maximise, uniform
-from clir.corpus.bitext import Bitext, Links, Side
-from clir.corpus.learning import ORDINARY, aligned
+from clir.corpus.compact.bitext import Bitext, Links, Side
+from clir.corpus.phrases import extraction
 from clir.text.languages import Pair
 
 FR_EN = Pair("fr", "en")
@@ -107,11 +107,17 @@ def test_words_that_change_places_are_linked():
         for noun in nouns
         for colour in colours
     ]
-    bitext = aligned(FR_EN, *(Side.of(side) for side in zip(*corpus, strict=True)), ORDINARY, print)
+    bitext = aligned(FR_EN, *(Side.of(side) for side in zip(*corpus, strict=True)), 0.35, print)
     assert bitext.alignment(4) == bitext.reverse.alignment(4) == [(0, 0), (1, 2), (2, 1)]
-    odd = np.arange(bitext.size) % 2 == 1
-    moved = bitext.select(odd).followed_by(bitext.select(~odd))
-    assert (moved.alignment(15), moved.source.tokens(15)) == (bitext.alignment(4), corpus[4][0])
+    even = bitext.select(np.arange(bitext.size) % 2 == 0)
+    assert (even.alignment(2), even.source.tokens(2)) == (bitext.alignment(4), corpus[4][0])
+
+
+def test_stored_links_keep_their_places_far_into_the_corpus():
+    side, places = Side.of([["a"] * 100] * 9), np.arange(900, dtype=np.int32)
+    bitext = Bitext(FR_EN, side, side, Links(places, places ^ 1, np.arange(0, 901, 100)))
+    stored = Bitext.from_arrays(bitext.arrays(), FR_EN)
+    assert all(stored.alignment(n) == [(at, at ^ 1) for at in range(100)] for n in range(9))
 
 
 def test_symmetrising_grows_into_neighbours_and_then_adds_links_between_free_words():
@@ -123,6 +129,6 @@ def test_symmetrising_grows_into_neighbours_and_then_adds_links_between_free_wor
 @given(st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=6))
 def test_phrase_pairs_are_those_that_nltk_extracts(alignment):
     links = Links(*np.array(sorted(alignment), np.int32).T.copy(), np.array([0, len(alignment)]))
-    spans = phrases.extract(Bitext(FR_EN, Side.of([list("abcde")]), Side.of([list("vwxyz")]), links), 5, loose=10)
+    spans = extraction.extract(Bitext(FR_EN, Side.of([list("abcde")]), Side.of([list("vwxyz")]), links), 5, loose=10)
     ours = [((s, s + m), (t, t + n)) for s, m, t, n in zip(*spans, strict=True)]
     assert sorted(ours) == sorted(found[:2] for found in phrase_extraction("a b c d e", "v w x y z", list(alignment)))

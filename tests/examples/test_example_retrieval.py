@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clir.corpus.bitext import Side
+from clir.corpus.compact.bitext import Side
 from clir.corpus.examples import retrieval
-from clir.corpus.examples.base import Finder
+from clir.corpus.examples.model import Finder
 from clir.corpus.examples.thesaurus import Thesaurus
 
 FOOD = Thesaurus.of(
@@ -52,6 +52,8 @@ def distance(one, other):
     ],
 )
 def test_semantic_distance_is_the_level_of_the_common_class_over_the_height(one, other, expected):
+    finder = Finder.of(Side.of([[one]]), FOOD)
+    assert retrieval.nearest(finder.lists, finder.query([other]), 0.99, 1)[1].min(initial=1) == expected
     assert FOOD.semdist(one, other) == expected
 
 

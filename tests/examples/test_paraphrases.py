@@ -1,9 +1,9 @@
 import pytest
 
 from clir.app import Clir
-from clir.corpus import tokenise
-from clir.corpus.bitext import Side
-from clir.corpus.paraphrases import Paraphrases
+from clir.corpus.compact.bitext import Side
+from clir.corpus.sentences import tokenise
+from clir.corpus.sentences.paraphrases import Paraphrases
 from clir.engines.example import Example
 from clir.text.languages import Pair
 

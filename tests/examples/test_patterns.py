@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clir.app import Clir
-from clir.corpus import clauses, store, tags, tokenise, training
-from clir.corpus.bitext import Bitext, Links, Side
+from clir.corpus import store, training
+from clir.corpus.compact.bitext import Bitext, Links, Side
 from clir.corpus.patterns import equivalence
+from clir.corpus.sentences import clauses, tags, tokenise
 from clir.engines.pattern import Pattern
 from clir.engines.statistical import Statistical
 from clir.text.languages import Pair

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from clir.corpus import tags
-from clir.corpus.bitext import Side
+from clir.corpus.compact.bitext import Side
 from clir.corpus.examples import thesaurus
+from clir.corpus.sentences import tags
 from clir.errors import ClirError
 
 ROWS = "食物,材料,野菜,人参\n食物,材料,肉,牛肉\n機械,ＰＣ\n"
@@ -22,7 +22,7 @@ ROWS = "食物,材料,野菜,人参\n食物,材料,肉,牛肉\n機械,ＰＣ\n"
 def test_a_file_reads_alike_however_it_was_saved(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     (read,) = thesaurus.read_folder(tmp_path, ["ja", "en"]).values()
-    assert (read.height, read.semdist("人参", "牛肉"), read.semdist("人参", "pc")) == (4, 0.5, 1)
+    assert (read.semdist("人参", "牛肉"), read.semdist("人参", "pc")) == (0.5, 1)
     assert read.words.find("pc") < len(read.words)
 
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from clir.corpus.alignment import hmm, model1
+from clir.corpus.alignment.symmetrise import symmetrise
 from clir.corpus.alignment.table import Table, maximise, uniform
-from clir.corpus.arrays import Array
-from clir.corpus.bitext import Side
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.bitext import Bitext, Side
+from clir.text.languages import Pair
 
 MODEL1_ROUNDS = 4
 HMM_ROUNDS = 4
@@ -45,3 +47,8 @@ def align(
         maximise(table, _SMOOTHING)
     done(rounds, rounds)
     return Alignment(table, forward, backward)
+
+
+def aligned(pair: Pair, source: Side, target: Side, null_share: float, done: Callable[[int, int], None]) -> Bitext:
+    _, forward, backward = align(source, target, null_share, done)
+    return Bitext(pair, source, target, symmetrise(source, target, forward, backward))

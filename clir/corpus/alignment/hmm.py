@@ -6,10 +6,10 @@ Places count from 1, so that 0 is where the walk starts. A token from the empty 
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from clir.corpus.alignment.table import BACKWARD, COUNTS, FORWARD, Table, sentence_pair
-from clir.corpus.arrays import Array
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.kernels import float_kernel, helper
 
 _NEGLIGIBLE = 1e-4
 """Most places are this unlikely at any step, and skipping them makes a step nearly linear in the length."""
@@ -26,7 +26,7 @@ def smoothed(jump_counts: Array) -> Array:
     return np.asarray(shares + 0.002, np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@helper
 def posteriors(emissions: Array, jumps: Array, jump_counts: Array, null_share: float) -> Array:
     """Forward-backward: from t(token | the word at each place) to P(it comes from there). 0 is the empty word."""
     steps, places = emissions.shape
@@ -79,7 +79,7 @@ def posteriors(emissions: Array, jumps: Array, jump_counts: Array, null_share: f
     return arrived
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@float_kernel
 def expect(table: Table, jumps: Array, forward: Array, backward: Array, null_share: float) -> Array:
     """The E step, which returns the counts of jumps. A link counts as far as both directions hold it.
 

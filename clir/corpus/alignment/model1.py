@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from clir.corpus.alignment.table import BACKWARD, COUNTS, FORWARD, Table, sentence_pair
+from clir.corpus.compact.kernels import float_kernel
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@float_kernel
 def expect(table: Table) -> None:
     """The E step of both directions: each token is shared among its possible origins in proportion to t."""
     rows = table.rows

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from clir.corpus.alignment.align import MODEL1_ROUNDS, Alignment, align
 from clir.corpus.alignment.table import BACKWARD, COUNTS, FORWARD, Table, maximise, sentence_pair
-from clir.corpus.arrays import Array, Arrays, offsets, ranks
-from clir.corpus.bitext import Side
+from clir.corpus.compact.arrays import Array, Arrays, offsets, ranks
+from clir.corpus.compact.bitext import Side
+from clir.corpus.compact.kernels import helper, inner, kernel
 
 ROUNDS = 3
 LONGEST_SENTENCE = 30
@@ -89,14 +89,14 @@ def tables(table: Table, model: Parameters, direction: int) -> Arrays:
     }
 
 
-@njit(cache=True, error_model="numpy")
+@helper
 def fertility_weights(given: Array, length: int, model: Parameters) -> Array:
     """[place, φ]: the factor φ! n(φ | word), and at place 0 the empty word's C(m - φ, φ) p0^(m - 2φ) p1^φ."""
     weights = np.empty((len(given) + 1, length + 2))
     p0, p1 = model.spurious[0], model.spurious[1]
     weights[0, 0] = p0**length
     for phi in range(length + 1):
-        ways = (length - 2 * phi) * (length - 2 * phi - 1) / ((length - phi) * (phi + 1))
+        ways = (length - 2 * phi) * (length - 2 * phi - 1) / (max(length - phi, 1) * (phi + 1))
         weights[0, phi + 1] = weights[0, phi] * (ways * p1 / p0**2 if 2 * phi + 2 <= length else _FLOOR)
     for i in range(len(given)):
         factorial = 1.0
@@ -109,7 +109,7 @@ def fertility_weights(given: Array, length: int, model: Parameters) -> Array:
     return weights
 
 
-@njit(cache=True, error_model="numpy")
+@inner
 def _neighbours(origins: Array, linking: Array, weights: Array, phi: Array, moves: Array, swaps: Array) -> None:
     """P(neighbour) / P(alignment) for each move of token j to place i, and each swap of two tokens' origins."""
     for j in range(len(origins)):
@@ -123,7 +123,7 @@ def _neighbours(origins: Array, linking: Array, weights: Array, phi: Array, move
             swaps[j, k] = 0 if other == old else ratio
 
 
-@njit(cache=True, error_model="numpy")
+@helper
 def climb(origins: Array, linking: Array, weights: Array, search: bool) -> tuple[Array, Array]:
     """Improve an alignment in place. Returns P(token j comes from place i) and P(place i has fertility φ) around it.
 
@@ -163,7 +163,7 @@ def climb(origins: Array, linking: Array, weights: Array, search: bool) -> tuple
     return links, fertilities
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _expect(table: Table, direction: int, origins: Array, model: Parameters, counts: Parameters, search: bool) -> None:
     text = table.target if direction == FORWARD else table.source
     for n in range(len(table.cell_starts) - 1):

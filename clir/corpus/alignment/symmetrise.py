@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
-from clir.corpus.arrays import Array
-from clir.corpus.bitext import Links, Side
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.bitext import Links, Side
+from clir.corpus.compact.kernels import helper, kernel
 
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 
@@ -18,7 +18,7 @@ def symmetrise(source: Side, target: Side, forward: Array, backward: Array) -> L
     return Links(ends[0, : starts[-1]].copy(), ends[1, : starts[-1]].copy(), starts)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _symmetrise(source_starts: Array, target_starts: Array, forward: Array, backward: Array, ends: Array) -> Array:
     starts = np.zeros(len(source_starts), np.int64)
     for n in range(len(starts) - 1):
@@ -30,7 +30,7 @@ def _symmetrise(source_starts: Array, target_starts: Array, forward: Array, back
     return starts
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _grow(forward: Array, backward: Array) -> list[tuple[int, int]]:
     links = [(i, backward[i] - 1) for i in range(len(backward)) if backward[i] and forward[backward[i] - 1] == i + 1]
     source_free, target_free = np.ones(len(backward), np.bool_), np.ones(len(forward), np.bool_)

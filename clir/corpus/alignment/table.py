@@ -9,10 +9,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus.arrays import Array, offsets
-from clir.corpus.bitext import Side
+from clir.corpus.compact.arrays import Array, offsets
+from clir.corpus.compact.bitext import Side
+from clir.corpus.compact.kernels import helper, kernel
 
 FORWARD, BACKWARD, COUNTS = 0, 1, 2
 """Columns: t(target | source), t(source | target), and then the expected counts of each."""
@@ -61,7 +61,7 @@ def uniform(source: Side, target: Side) -> Table:
     return Table(texts[0], texts[1], cells, cell_starts, row_starts, row_targets[: len(rows)], rows)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_cells(
     source: Text, target: Text, by_word: Array, sentence_at: Array, cell_starts: Array, cells: Array, targets: Array
 ) -> Array:
@@ -86,7 +86,7 @@ def _number_cells(
     return row_starts
 
 
-@njit(cache=True, nogil=True)
+@helper
 def sentence_pair(table: Table, n: int) -> tuple[Array, Array, Array]:
     """Its source words, its target words and its grid of rows."""
     source = table.source.words[table.source.starts[n] : table.source.starts[n + 1]]
@@ -106,7 +106,7 @@ def maximise(table: Table, smoothing: float = 0.0) -> None:
         text.null_counts[:] = 0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _normalise(rows: Array, starts: Array, targets: Array, target_words: int, smoothing: float) -> None:
     target_totals = np.full(target_words, smoothing)
     source_totals = np.full(len(starts) - 1, smoothing)

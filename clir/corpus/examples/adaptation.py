@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
-from clir.corpus import meaning
-from clir.corpus.tags import AUXILIARY, CONTENT, PUNCTUATION
+from clir.corpus.sentences import meaning
+from clir.corpus.sentences.tags import AUXILIARY, CONTENT, PUNCTUATION
 
 Link = tuple[int, int]
 Fill = Callable[[list[str], Sequence[str], Sequence[str]], list[str]]

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clir.corpus import clauses, tokenise
-from clir.corpus.decoding.decoder import Decoder, Fallback
+from clir.corpus.compact.bitext import LONGEST_SENTENCE
 from clir.corpus.examples import adaptation, dictionary
 from clir.corpus.examples.adaptation import Adaptation, Match, Sentence
 from clir.corpus.examples.approved import Approved
-from clir.corpus.examples.base import Examples
-from clir.corpus.language_model import LanguageModel
-from clir.corpus.learning import LONGEST_SENTENCE
-from clir.corpus.patterns.transfer import Patterns
-from clir.corpus.tags import PUNCTUATION
+from clir.corpus.examples.model import Examples
+from clir.corpus.patterns.model import Patterns
+from clir.corpus.phrases.decoder import Decoder, Fallback
+from clir.corpus.phrases.language_model import LanguageModel
+from clir.corpus.sentences import clauses, tokenise
+from clir.corpus.sentences.tags import PUNCTUATION
 from clir.lexicon.base import Source
 from clir.text.languages import UNSPACED, Pair
 

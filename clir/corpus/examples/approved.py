@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from clir.corpus import store, tokenise
-from clir.corpus.bitext import Side
-from clir.corpus.examples.base import Examples, Finder, digest
-from clir.corpus.learning import LONGEST_SENTENCE
+from clir.corpus import store
+from clir.corpus.compact.bitext import LONGEST_SENTENCE, Side
+from clir.corpus.examples.model import Examples, Finder, digest
 from clir.corpus.models import undirected
-from clir.corpus.paraphrases import Paraphrases
+from clir.corpus.sentences import tokenise
+from clir.corpus.sentences.paraphrases import Paraphrases
 from clir.corpus.store import Texts
 from clir.store.database import Database
 from clir.store.tables.reviews import reviews
-from clir.text.languages import Pair
 
 _RECHECK_SECONDS = 10
 """A review is noticed at once. This is for a collection that was made private, or a document that was deleted."""
@@ -55,7 +54,7 @@ class Approvals:
         return self._current
 
     def _index(self, approved: dict[int, Texts]) -> Approved:
-        pair: Pair = self.trained.bitext.pair
+        pair = self.trained.bitext.pair
         tokens = self._tokens = {
             texts: self._tokens.get(texts) or self._paraphrases.normalise(tokenise.split(texts[0], pair.source))
             for key, texts in approved.items()

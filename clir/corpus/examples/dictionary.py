@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from clir.corpus import tokenise
 from clir.corpus.examples.adaptation import Link, Sentence
-from clir.corpus.tags import CONTENT, PUNCTUATION
+from clir.corpus.sentences import tokenise
+from clir.corpus.sentences.tags import CONTENT, PUNCTUATION
 from clir.lexicon.base import LONGEST_ENTRY, Source
 from clir.text import analysis
 from clir.text.frequency import frequencies

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clir.corpus.arrays import Array, Arrays, nest, under
-from clir.corpus.bitext import Side
-from clir.corpus.tags import IS_CONTENT
-from clir.corpus.tokenise import tokenise
-from clir.corpus.vocabulary import Vocabulary, number
+from clir.corpus.compact.arrays import Array, Arrays, nest, under
+from clir.corpus.compact.bitext import Side
+from clir.corpus.compact.vocabulary import Vocabulary, number
+from clir.corpus.sentences.tags import IS_CONTENT
+from clir.corpus.sentences.tokenise import tokenise
 from clir.errors import ClirError
 from clir.files import table_rows
 
@@ -55,18 +55,16 @@ class Thesaurus(NamedTuple):
     def arrays(self) -> Arrays:
         return nest("words", self.words.arrays) | {"classes": self.classes}
 
-    @property
-    def height(self) -> int:
-        """The paper's N: words are at level 0, and the root is at this one."""
-        return int(self.classes.shape[1]) + 1
-
     def classes_of(self, words: Iterable[str]) -> Array:
         return self.classes[self.words.numbers(_ANY_NUMBER if _NUMBER.fullmatch(word) else word for word in words)]
 
     def semdist(self, one: str, other: str) -> float:
-        """K / N, where K is the level of the most specific common abstraction (Sumita, eq. 2)."""
+        """K / N, where K is the level of the most specific common class, and N the root's (Sumita, eq. 2).
+
+        Retrieval computes the same over whole sentences.
+        """
         first, second = self.classes_of([one, other])
-        return 0.0 if one == other else 1 - int(((first == second) & (first != NO_CLASS)).sum()) / self.height
+        return 0.0 if one == other else 1 - int(((first == second) & (first != NO_CLASS)).sum()) / (len(first) + 1)
 
 
 def read(path: Path, lang: str) -> Thesaurus:

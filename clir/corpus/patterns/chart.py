@@ -8,13 +8,14 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus.arrays import Array
-from clir.corpus.decoding import features as f
-from clir.corpus.language_model import ORDER, Trie, advance
-from clir.corpus.patterns.equivalence import category, inner_loop
+from clir.corpus.compact.arrays import STEPS_PER_NAT, Array
+from clir.corpus.compact.kernels import helper, inner, inner_loop, kernel
+from clir.corpus.patterns.equivalence import category
 from clir.corpus.patterns.grammar import Grammar, extend, find
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.language_model import ORDER, Trie
+from clir.corpus.phrases.search import advance
 
 LONGEST_CLAUSE = 40
 BEAM = 8
@@ -62,7 +63,7 @@ class Clause(NamedTuple):
     """The spellings that will stand around the translation."""
 
 
-@njit(cache=True, inline="always")
+@inner
 def _word(model: Model, clause: Clause, form: int) -> int:
     known = len(model.word_of_form)
     return int(model.word_of_form[form] if form < known else clause.extra_words[form - known])
@@ -128,20 +129,20 @@ def _transfer(model: Model, clause: Clause, cell: Array, key: int, left: Array, 
         target = grammar.targets[grammar.target_starts[entry] : grammar.target_starts[entry + 1]]
         score = prior + weights[f.PHRASES] + weights[f.RARITY] / grammar.counts[entry]
         for feature in range(f.RARITY):
-            score -= weights[feature] * grammar.scores[entry, feature] / f.STEPS_PER_NAT
+            score -= weights[feature] * grammar.scores[entry, feature] / STEPS_PER_NAT
         for symbol in target:
             score += weights[f.WORDS] * (symbol >= 0)
         _apply(model, clause, cell, target, score, left, right, entry - grammar.starts[key] + 1)
 
 
-@inner_loop
+@inner
 def _can_fill(chart: Array, droppable: Array, cell: int) -> bool:
     """A lone function word fills no variable, as it is what decides the order of the others."""
     is_function_word = cell % _LONGEST_SPAN == 0 and droppable[cell // _LONGEST_SPAN]
     return bool(chart[cell, 0].score > _IMPOSSIBLE and not is_function_word)
 
 
-@njit(cache=True, nogil=True)
+@helper
 def _parse(model: Model, clause: Clause, chart: Array) -> None:
     """Cell `start * _LONGEST_SPAN + length - 1` of the chart gets the readings of that span."""
     keys, size, none = model.grammar.keys, len(clause.words), chart[0, 0]
@@ -152,12 +153,12 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
             here = start * _LONGEST_SPAN + end - start - 1
             for n in range(len(begun)):
                 key, reached, left, right = begun[n]
-                inner = reached * _LONGEST_SPAN + end - reached - 1
+                rest = reached * _LONGEST_SPAN + end - reached - 1
                 for as_variable in range(2):
-                    if as_variable and n and right < 0 and _can_fill(chart, clause.droppable, inner):
+                    if as_variable and n and right < 0 and _can_fill(chart, clause.droppable, rest):
                         symbol = -1 - category(clause.tags, reached, end, model.head_last)
-                        right = inner if left >= 0 else -1
-                        left = left if left >= 0 else inner
+                        right = rest if left >= 0 else -1
+                        left = left if left >= 0 else rest
                     elif not as_variable and reached == end - 1:
                         symbol = clause.words[reached]
                     else:
@@ -178,7 +179,7 @@ def _parse(model: Model, clause: Clause, chart: Array) -> None:
                 begun.append((extend(np.uint64(0), symbol), end, here, -1))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best(model: Model, clause: Clause, chart: Array, joined: Array) -> None:
     """Where no one pattern covers the clause, phrases are joined in their order. `joined[n]` covers n words."""
     _parse(model, clause, chart)

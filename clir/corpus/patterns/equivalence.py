@@ -10,13 +10,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus import phrases
-from clir.corpus.arrays import Array
-from clir.corpus.bitext import Bitext
-from clir.corpus.phrases import Reach, Spans
-from clir.corpus.tags import ADPOSITION, AUXILIARY, NOUN, PUNCTUATION, VERB, Tags, tag_corpus
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.bitext import Bitext
+from clir.corpus.compact.kernels import inner, inner_kernel
+from clir.corpus.phrases import extraction
+from clir.corpus.phrases.extraction import Reach, Spans
+from clir.corpus.sentences.tags import ADPOSITION, AUXILIARY, NOUN, PUNCTUATION, VERB, Tags, tag_corpus
 
 NOMINAL, ADPOSITIONAL, VERBAL, CLOSED = range(4)
 """The categories of phrases. A closed one ends in punctuation, as a sentence does."""
@@ -26,9 +26,6 @@ LONGEST_PHRASE = 16
 HEAD_LAST = frozenset({"ja", "ko", "tr", "hi"})
 CHUNK_RULES = {True: ("[NVA]X+", "D?A*N+"), False: ("X+R?V?", "D?A*N+")}
 """Over tags, and applied in turn; for languages that put the head last, and for the others."""
-
-inner_loop = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
-"""For a loop that allocates nothing, where counting references to its arrays would take most of the time."""
 
 
 class Parse(NamedTuple):
@@ -52,10 +49,10 @@ def parse(bitext: Bitext, tags: Mapping[str, Tags]) -> Parse:
     """Of the source side."""
     lang, starts = bitext.pair.source, bitext.source.starts
     placed = tags[lang].at_position
-    return Parse(placed, chunk(placed, starts, lang), starts, phrases.reach(bitext), lang in HEAD_LAST)
+    return Parse(placed, chunk(placed, starts, lang), starts, extraction.reach(bitext), lang in HEAD_LAST)
 
 
-@njit(cache=True)
+@inner
 def category(tags: Array, start: int, end: int, head_last: bool) -> int:
     verbal = False
     for at in range(start, end):
@@ -67,7 +64,7 @@ def category(tags: Array, start: int, end: int, head_last: bool) -> int:
     return ADPOSITIONAL if tags[end - 1 if head_last else start] == ADPOSITION else NOMINAL
 
 
-@njit(cache=True, inline="always")
+@inner
 def _is_node(tree: Parse, start: int, end: int) -> bool:
     inner = 0
     for at in range(start + 1, end):
@@ -75,7 +72,7 @@ def _is_node(tree: Parse, start: int, end: int) -> bool:
     return bool(inner == 0 or (tree.opens_chunk[start] and tree.opens_chunk[end]))
 
 
-@njit(cache=True, inline="always")
+@inner
 def _corresponds(tree: Parse, start: int, end: int, low: int, high: int) -> bool:
     """No excess: nothing is linked outside `low` to `high`. No deficiency: no noun at an edge lacks a link."""
     outside = False
@@ -86,7 +83,7 @@ def _corresponds(tree: Parse, start: int, end: int, low: int, high: int) -> bool
     return not outside
 
 
-@njit(cache=True, inline="always")
+@inner
 def _whole_chunks(tree: Parse, low: int, high: int) -> tuple[int, int]:
     """Widened over unlinked words of the same chunks, such as articles and auxiliaries."""
     while not tree.opens_chunk[low] and tree.reach.last[low - 1] < 0 and tree.tags[low - 1] != NOUN:
@@ -96,7 +93,7 @@ def _whole_chunks(tree: Parse, low: int, high: int) -> tuple[int, int]:
     return low, high
 
 
-@njit(cache=True, inline="always")
+@inner
 def _are_equivalent(source: Parse, target: Parse, start: int, end: int, low: int, high: int) -> bool:
     if not (_corresponds(source, start, end, low, high) and _corresponds(target, low, high, start, end)):
         return False
@@ -104,7 +101,7 @@ def _are_equivalent(source: Parse, target: Parse, start: int, end: int, low: int
     return end - start == 1 or (alike and _is_node(source, start, end) and _is_node(target, low, high))
 
 
-@inner_loop
+@inner_kernel
 def _align(source: Parse, target: Parse, spans: Spans) -> int:
     """Fills `spans` as far as it has room, and returns the room needed."""
     found = 0
@@ -129,11 +126,7 @@ def _align(source: Parse, target: Parse, spans: Spans) -> int:
 
 def equivalent_phrases(source: Parse, target: Parse) -> Spans:
     """Bottom-up: each comes after those that it holds. A word and its translation need not share a category."""
-
-    def room(size: int) -> Spans:
-        return Spans(*(np.empty(size, kind) for kind in (np.int32, np.int8, np.int32, np.int8)))
-
-    spans = room(_align(source, target, room(0)))
+    spans = Spans.empty(_align(source, target, Spans.empty(0)))
     _align(source, target, spans)
     return spans
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus import meaning, phrases
-from clir.corpus.arrays import Array, offsets, ranks
-from clir.corpus.bitext import Bitext
-from clir.corpus.decoding import features as f
-from clir.corpus.decoding.table import lexical_weights, smoothed
-from clir.corpus.patterns.equivalence import HEAD_LAST, LONGEST_PHRASE, category, inner_loop
-from clir.corpus.phrases import Spans
+from clir.corpus.compact.arrays import Array, costs, offsets, ranks
+from clir.corpus.compact.bitext import Bitext
+from clir.corpus.compact.hashing import first_alike, first_same_pair, mix
+from clir.corpus.compact.kernels import bisect, inner, inner_kernel, kernel
+from clir.corpus.patterns.equivalence import HEAD_LAST, LONGEST_PHRASE, category
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.extraction import Spans
+from clir.corpus.phrases.table import lexical_weights, smoothed
+from clir.corpus.sentences import meaning
 
 MOST_TRANSLATIONS = 8
 _MOST_SYMBOLS = 5
@@ -23,7 +24,6 @@ _FEW_PAIRS = 30_000
 """In a larger corpus, a pattern with a variable must have been seen twice."""
 _UNMATCHED_NEGATION = -4.0
 """Added to the log-probabilities of a pattern that denies on one side only, which is seldom right."""
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Grammar(NamedTuple):
@@ -35,7 +35,7 @@ class Grammar(NamedTuple):
     targets: Array
     """Spellings, with -1 and -2 for the variables in the order of the source."""
     scores: Array
-    """Both probabilities and both lexical weights, in steps below zero."""
+    """Both probabilities and both lexical weights, as costs."""
     counts: Array
 
 
@@ -49,53 +49,49 @@ class _Text(NamedTuple):
     """For each phrase, the symbols that stand for it as the first variable and as the second."""
 
 
-@njit(cache=True)
+@inner
 def extend(key: np.uint64, symbol: int) -> np.uint64:
     """The hash of a pattern with one more symbol: a word, or -1 less a category."""
-    mixed = (key ^ np.uint64(symbol + 8)) * _MULTIPLIER
-    return mixed ^ (mixed >> np.uint64(29))
+    return mix(key, symbol + 8)
 
 
-@njit(cache=True)
+@inner
 def find(keys: Array, key: np.uint64) -> int:
-    at = np.searchsorted(keys, key)
+    at = bisect(keys, key)
     return int(at if at < len(keys) and keys[at] == key else -1)
 
 
-@njit(cache=True)
-def has_phrase(grammar: Grammar, words: Array) -> bool:
-    key = np.uint64(0)
-    for word in words:
-        key = extend(key, word)
-    at = find(grammar.keys, key)
+@kernel
+def has_word(grammar: Grammar, word: int) -> bool:
+    at = find(grammar.keys, extend(np.uint64(0), word))
     return bool(at >= 0 and grammar.starts[at] < grammar.starts[at + 1])
 
 
-@njit(cache=True, inline="always")
-def _inside(spans: Spans, inner: int, outer: int) -> bool:
+@inner
+def _inside(spans: Spans, part: int, outer: int) -> bool:
     return bool(
-        spans.source_length[inner] < min(spans.source_length[outer], _LONGEST_VARIABLE + 1)
-        and spans.source[inner] >= spans.source[outer]
-        and spans.target[inner] >= spans.target[outer]
-        and spans.target[inner] + spans.target_length[inner] <= spans.target[outer] + spans.target_length[outer]
+        spans.source_length[part] < min(spans.source_length[outer], _LONGEST_VARIABLE + 1)
+        and spans.source[part] >= spans.source[outer]
+        and spans.target[part] >= spans.target[outer]
+        and spans.target[part] + spans.target_length[part] <= spans.target[outer] + spans.target_length[outer]
     )
 
 
-@inner_loop
-def _generalise(spans: Spans, inner: Array, found: Array) -> int:
+@inner_kernel
+def _generalise(spans: Spans, parts: Array, found: Array) -> int:
     """Rows of a phrase and its two variables, -1 for none, as far as `found` has room. Returns the room needed."""
     size = 0
     for outer in range(len(spans.source)):
         count, at = 1, outer - 1
         while at >= 0 and spans.source[at] + spans.source_length[at] > spans.source[outer]:
-            inner[count] = at
+            parts[count] = at
             count += _inside(spans, at, outer)
             at -= 1
         for a in range(count):
             # Two variables can leave few enough symbols only if the first is near the start.
-            room = a > 0 and spans.source[inner[a]] - spans.source[outer] < _MOST_SYMBOLS - 1
+            room = a > 0 and spans.source[parts[a]] - spans.source[outer] < _MOST_SYMBOLS - 1
             for b in range(a if room else 1):
-                left, right = inner[a], inner[b]
+                left, right = parts[a], parts[b]
                 words, made = int(spans.source_length[outer]), int(spans.target_length[outer])
                 for part in (left, right):
                     if part >= 0:
@@ -113,7 +109,7 @@ def _generalise(spans: Spans, inner: Array, found: Array) -> int:
     return size
 
 
-@njit(cache=True, inline="always")
+@inner
 def _spell(text: _Text, outer: int, left: int, right: int, symbols: Array) -> int:
     at, size = text.start[outer], 0
     while at < text.start[outer] + text.length[outer]:
@@ -127,7 +123,7 @@ def _spell(text: _Text, outer: int, left: int, right: int, symbols: Array) -> in
     return size
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keys(text: _Text, patterns: Array, longest: int) -> Array:
     """The hash of each pattern's first `longest` symbols."""
     keys, symbols = np.zeros(len(patterns), np.uint64), np.empty(2 * _MOST_SYMBOLS, np.int32)
@@ -137,7 +133,7 @@ def _keys(text: _Text, patterns: Array, longest: int) -> Array:
     return keys
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spellings(text: _Text, patterns: Array) -> tuple[Array, Array]:
     starts, symbols = np.zeros(len(patterns) + 1, np.int32), np.empty(len(patterns) * 2 * _MOST_SYMBOLS, np.int32)
     for n in range(len(patterns)):
@@ -145,7 +141,7 @@ def _spellings(text: _Text, patterns: Array) -> tuple[Array, Array]:
     return starts, symbols[: starts[-1]].copy()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _categories(tags: Array, spans: Spans, head_last: bool) -> Array:
     found = np.empty(len(spans.source), np.int8)
     for n, start in enumerate(spans.source):
@@ -180,8 +176,8 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     )
 
     counts: Array
-    sources, targets = (phrases.first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
-    counts = np.bincount(phrases.first_alike(sources.astype(np.uint64) << np.uint64(32) | targets.astype(np.uint32)))
+    sources, targets = (first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
+    counts = np.bincount(first_same_pair(sources, targets))
     distinct = np.flatnonzero(counts)
     patterns, sources, targets, counts = (column[distinct] for column in (patterns, sources, targets, counts))
     kept = (counts > 1) | (patterns[:, 1] < 0) | (bitext.size <= _FEW_PAIRS)
@@ -189,9 +185,7 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     patterns, counts = patterns[kept], counts[kept]
     unmatched = _denies(bitext, spans, patterns) != _denies(bitext.reverse, spans.reverse, patterns)
     scores = [score + _UNMATCHED_NEGATION * unmatched for score in scores]
-    for view, found in ((bitext, spans), (bitext.reverse, spans.reverse)):
-        sums = lexical_weights(view)
-        scores.append(_outside_variables(sums[found.target + found.target_length] - sums[found.target], patterns))
+    scores += [_outside_variables(weights, patterns) for weights in lexical_weights(bitext, spans)]
 
     merit = f.DEFAULT_WEIGHTS[: f.RARITY] @ scores + f.DEFAULT_WEIGHTS[f.RARITY] / counts
     whole = _keys(source, patterns, _MOST_SYMBOLS)
@@ -204,6 +198,6 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
         keys,
         offsets(np.bincount(np.searchsorted(keys, whole), minlength=len(keys))).astype(np.int32),
         *_spellings(target, patterns),
-        np.column_stack([np.rint(score[order] * -f.STEPS_PER_NAT).clip(0, 255) for score in scores]).astype(np.uint8),
+        np.column_stack([costs(score[order]) for score in scores]),
         counts[order].clip(max=255).astype(np.uint8),
     )

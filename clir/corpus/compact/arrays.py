@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 
+STEPS_PER_NAT = 8
+
 _KINDS = {"F": "f", "I": "i", "U": "u"}
 
 
@@ -42,6 +44,11 @@ def nest(prefix: str, arrays: Mapping[str, Array]) -> Arrays:
 def under(prefix: str, arrays: Mapping[str, Array]) -> Arrays:
     """What `nest` was given."""
     return {name[len(prefix) + 1 :]: array for name, array in arrays.items() if name.startswith(prefix + ".")}
+
+
+def costs(log_probabilities: Array) -> Array:
+    """Each in a byte, as so many steps below zero."""
+    return np.asarray(np.clip(np.rint(log_probabilities * -STEPS_PER_NAT), 0, 255), np.uint8)
 
 
 def offsets(lengths: Array | list[int]) -> Array:

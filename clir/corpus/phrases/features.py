@@ -11,8 +11,5 @@ FEATURES = 18
 
 MONOTONE, SWAP, FORWARD_JUMP, BACKWARD_JUMP = range(4)
 
-STEPS_PER_NAT = 8
-"""Log-probabilities are stored in a byte, as so many steps below zero."""
-
 DEFAULT_WEIGHTS = np.array([0.25, 0.2, 0.05, 0.2, -0.3, -2.0, 0.0, 0.8, 0.5, -0.06, *[0.25, 0.15, 0.3, 0.25] * 2])
 """For a corpus that is too small to tune on, and the point from which tuning starts."""

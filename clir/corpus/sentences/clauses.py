@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from clir.corpus import tags as t
+from clir.corpus.sentences import tags as t
 
 _PAUSES = frozenset(",、،")
 _STOPS = frozenset(";:.。?!")

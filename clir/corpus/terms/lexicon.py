@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
-
-from clir.corpus.arrays import Array, under
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.compact.arrays import Arrays, under
+from clir.corpus.compact.vocabulary import Vocabulary
 from clir.lexicon.base import Entry
-
-_UNEXPLAINED = 1e-3
-"""The probability of a term that nothing in the other sentence translates to."""
+from clir.text.languages import Pair
 
 
 class Lexicon:
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
+    """For `Models.open`."""
+
+    def __init__(self, arrays: Arrays, pair: Pair) -> None:
+        arrays = under(f"{pair}.lexicon", arrays)
         self._keys, self._target_keys, self._texts = (
             Vocabulary(under(name, arrays)) for name in ("keys", "target_keys", "texts")
         )
@@ -37,13 +35,3 @@ class Lexicon:
             for term in set(self._target_keys[self._targets[at]].split()):
                 weights[term] = weights.get(term, 0.0) + self._weights[at]
         return weights
-
-    def score(self, source: Sequence[str], target: Sequence[str]) -> float:
-        """Mean ln t(target term | its likeliest source term): Model 1's best alignment. A copied term is certain."""
-        best = dict.fromkeys(source, 1.0)
-        for term in set(source):
-            for translation, weight in self.translations(term).items():
-                best[translation] = max(weight, best.get(translation, _UNEXPLAINED))
-        if not target:
-            return math.log(_UNEXPLAINED) if source else 0.0
-        return sum(math.log(best.get(term, _UNEXPLAINED)) for term in target) / len(target)

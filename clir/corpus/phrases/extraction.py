@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus.arrays import Array
-from clir.corpus.bitext import Bitext
-
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.bitext import Bitext
+from clir.corpus.compact.hashing import first_alike, first_same_pair, hashes
+from clir.corpus.compact.kernels import inner, inner_kernel
 
 
 class Spans(NamedTuple):
@@ -20,6 +19,10 @@ class Spans(NamedTuple):
     source_length: Array
     target: Array
     target_length: Array
+
+    @classmethod
+    def empty(cls, size: int) -> Spans:
+        return cls(*(np.empty(size, kind) for kind in (np.int32, np.int8, np.int32, np.int8)))
 
     @property
     def reverse(self) -> Spans:
@@ -51,16 +54,12 @@ def reach(bitext: Bitext) -> Reach:
 def extract(bitext: Bitext, longest: int, loose: int) -> Spans:
     """`loose` is the most unlinked tokens that a pair may have at its four edges together."""
     arguments = bitext.source.starts, bitext.target.starts, reach(bitext), reach(bitext.reverse), longest, loose
-
-    def room(size: int) -> Spans:
-        return Spans(*(np.empty(size, kind) for kind in (np.int32, np.int8, np.int32, np.int8)))
-
-    spans = room(_extract(*arguments, room(0)))
+    spans = Spans.empty(_extract(*arguments, Spans.empty(0)))
     _extract(*arguments, spans)
     return spans
 
 
-@njit(cache=True, nogil=True)
+@inner_kernel
 def _extract(
     source_starts: Array, target_starts: Array, source: Reach, target: Reach, longest: int, loose: int, spans: Spans
 ) -> int:
@@ -92,39 +91,13 @@ def _extract(
     return found
 
 
-@njit(cache=True, inline="always")
+@inner
 def _closed(target: Reach, low: int, high: int, start: int, end: int) -> bool:
     """Whether no target token from `low` to `high` is linked outside `start` to `end`."""
     outside = False
     for at in range(low, high + 1):
         outside |= (target.first[at] < start) | (target.last[at] > end)
     return not outside
-
-
-@njit(cache=True, nogil=True)
-def hashes(words: Array, starts: Array, lengths: Array) -> Array:
-    """64 bits stand for each phrase: among a hundred million, two clash in one corpus out of thousands."""
-    keys = np.zeros(len(starts), np.uint64)
-    for n in range(len(starts)):
-        for at in range(starts[n], starts[n] + lengths[n]):
-            mixed = (keys[n] ^ np.uint64(words[at] + 1)) * _MULTIPLIER
-            keys[n] = mixed ^ (mixed >> np.uint64(29))
-    return keys
-
-
-@njit(cache=True, nogil=True)
-def first_alike(keys: Array) -> Array:
-    """For each key, the index at which it first occurs."""
-    slots = np.full(len(keys) * 3 // 2 + 1, -1, np.int32)
-    firsts = np.empty(len(keys), np.int32)
-    for n in range(len(keys)):
-        slot = np.int64(((keys[n] * _MULTIPLIER) >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
-        while slots[slot] >= 0 and keys[slots[slot]] != keys[n]:
-            slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
-        if slots[slot] < 0:
-            slots[slot] = n
-        firsts[n] = slots[slot]
-    return firsts
 
 
 class Groups(NamedTuple):
@@ -142,4 +115,4 @@ class Groups(NamedTuple):
 def group(bitext: Bitext, spans: Spans) -> Groups:
     source = first_alike(hashes(bitext.source.words, spans.source, spans.source_length))
     target = first_alike(hashes(bitext.target.words, spans.target, spans.target_length))
-    return Groups(source, target, first_alike(source.astype(np.uint64) << np.uint64(32) | target.astype(np.uint32)))
+    return Groups(source, target, first_same_pair(source, target))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from clir.corpus.arrays import Arrays, under
+from clir.corpus.compact.arrays import Arrays, under
+from clir.corpus.compact.vocabulary import Vocabulary
 from clir.corpus.models import Models
-from clir.corpus.tokenise import JOINER, tokenise
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.sentences.tokenise import JOINER, tokenise
 from clir.errors import ClirError, NotFoundError
 from clir.text.languages import Pair
 

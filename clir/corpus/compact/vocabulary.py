@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from clir.corpus.arrays import Array, offsets
+from clir.corpus.compact.arrays import Array, offsets
 
 
 class Vocabulary:
@@ -56,7 +56,9 @@ class Vocabulary:
         return unknown
 
     def numbers(self, strings: Iterable[str]) -> Array:
-        return np.fromiter(map(self.find, strings), np.int32)
+        strings = list(strings)
+        found = {string: self.find(string) for string in set(strings)}
+        return np.fromiter(map(found.__getitem__, strings), np.int32, len(strings))
 
 
 def number(sentences: Iterable[Sequence[str]]) -> tuple[list[str], Array, Array]:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from clir.corpus import meaning, phrases
-from clir.corpus.arrays import Arrays, nest, under
-from clir.corpus.bitext import Side
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.compact import hashing
+from clir.corpus.compact.arrays import Arrays, nest, under
+from clir.corpus.compact.bitext import Side
+from clir.corpus.compact.vocabulary import Vocabulary
+from clir.corpus.sentences import meaning
 from clir.text.languages import Pair
 
 Expression = tuple[str, ...]
@@ -30,9 +31,7 @@ _MOST_IN_GROUP = 8
 
 def synonymous_sentences(side: Side, other: Side) -> Iterator[list[Expression]]:
     """Step 1: the sentences of `side` that share a translation."""
-    firsts = phrases.first_alike(
-        phrases.hashes(other.words, other.starts[:-1].astype("i4"), other.lengths.astype("i1"))
-    )
+    firsts = hashing.first_same_sentence(other)
     groups = defaultdict(list)
     for n in np.flatnonzero(np.bincount(firsts)[firsts] > 1).tolist():
         groups[firsts[n]].append(n)
@@ -45,7 +44,7 @@ def variants(one: Expression, other: Expression) -> Iterator[tuple[Expression, E
     edits = Levenshtein.editops(one, other)
     if 2 * len(edits) < max(len(one), len(other)):
         blocks = edits.as_matching_blocks()[:-1]
-        for before, after in zip(blocks, blocks[1:], strict=False):  # noqa: RUF007
+        for before, after in pairwise(blocks):
             first, second = (
                 one[before.a + before.size - 1 : after.a + 1],
                 other[before.b + before.size - 1 : after.b + 1],
@@ -56,7 +55,7 @@ def variants(one: Expression, other: Expression) -> Iterator[tuple[Expression, E
 
 def frequencies(expressions: Iterable[Expression], side: Side) -> dict[Expression, int]:
     size = len(side.vocabulary)
-    text = np.insert(side.words, np.repeat(side.starts, 2)[1:-1], np.tile([size, size + 1], len(side.starts) - 1))
+    text = side.bracketed(size, size + 1)
     ends = {OPENING: size, CLOSING: size + 1}
     by_word = np.argsort(text, kind="stable")
     starts = np.searchsorted(text[by_word], np.arange(size + 3))
@@ -110,7 +109,7 @@ class Paraphrases:
     def normalise(self, tokens: Sequence[str]) -> list[str]:
         """From left to right, and the longest expression first. Words that stay keep their case."""
         words = (OPENING, *map(str.lower, tokens), CLOSING)
-        if self._openings.isdisjoint(zip(words, words[1:], strict=False)):  # noqa: RUF007
+        if self._openings.isdisjoint(pairwise(words)):
             return list(tokens)
         spelt = dict(zip(words[1:], tokens, strict=False)) | ({"i": "I"} if self.lang == "en" else {})
         made, at = [], 0
@@ -127,7 +126,7 @@ class Paraphrases:
         return made if made and same else list(tokens)
 
     def normalise_side(self, side: Side, longest: int) -> Side:
-        sentences = map(side.tokens, range(len(side.starts) - 1))
+        sentences = map(side.tokens, range(side.size))
         return Side.of(made if len(made := self.normalise(tokens)) <= longest else tokens for tokens in sentences)
 
 

@@ -10,14 +10,17 @@ import heapq
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus.arrays import Array
-from clir.corpus.decoding import features as f
-from clir.corpus.language_model import Trie, advance, sentence_ends
+from clir.corpus.compact.arrays import Array
+from clir.corpus.compact.kernels import helper, inner, kernel
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases import language_model
+from clir.corpus.phrases.language_model import Trie
 
 _TRIES_PER_PLACE = 4
 _IMPOSSIBLE = -1e9
+
+advance, sentence_ends = inner(language_model.advance), inner(language_model.sentence_ends)
 
 
 class Search(NamedTuple):
@@ -55,14 +58,14 @@ HYPOTHESIS = np.dtype(
 )
 
 
-@njit(cache=True, inline="always")
+@inner
 def orientation(earlier_start: int, earlier_end: int, start: int, end: int) -> int:
     if start >= earlier_end:
         return f.MONOTONE if start == earlier_end else f.FORWARD_JUMP
     return f.SWAP if end == earlier_start else f.BACKWARD_JUMP
 
 
-@njit(cache=True)
+@helper
 def _future_scores(options: Options, offset: int, size: int) -> Array:
     """[start, end]: the best that those words can add, taken out of context."""
     future = np.full((size + 1, size + 1), _IMPOSSIBLE)
@@ -76,7 +79,7 @@ def _future_scores(options: Options, offset: int, size: int) -> Array:
     return future
 
 
-@njit(cache=True, inline="always")
+@inner
 def _placing(orientations: Array, weights: Array, old: Any, option: int, start: int, end: int) -> float:
     """The weighted distortion and orientations of putting a phrase after a hypothesis."""
     turn = orientation(old.start, old.end, start, end)
@@ -86,7 +89,7 @@ def _placing(orientations: Array, weights: Array, old: Any, option: int, start: 
     return score  # type: ignore[no-any-return]
 
 
-@njit(cache=True, inline="always")
+@inner
 def _complete(new: Any, size: int, options: Options, model: Trie, weights: Array) -> None:
     """Given a hypothesis with its phrase and its parent's state, add the language model and settle the coverage."""
     for at in range(options.lengths[new.option]):
@@ -102,7 +105,7 @@ def _complete(new: Any, size: int, options: Options, model: Trie, weights: Array
         new.score += weights[f.LEAVING + turn] * options.orientations[new.option, 4 + turn]
 
 
-@njit(cache=True, nogil=True)
+@helper
 def search(options: Options, offset: int, size: int, model: Trie, weights: Array, limits: Search) -> tuple[Array, int]:
     """All the hypotheses for the sentence of `size` words at `offset`, and the best complete one."""
     future = _future_scores(options, offset, size)
@@ -169,7 +172,7 @@ def search(options: Options, offset: int, size: int, model: Trie, weights: Array
     return made, stacks[size, 0]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def best_paths(options: Options, starts: Array, model: Trie, weights: Array, limits: Search) -> tuple[Array, Array]:
     """Each sentence's options in the order of the translation, at its own positions and padded with -1; its score."""
     paths, scores = np.full(starts[-1], -1, np.int64), np.zeros(len(starts) - 1)

@@ -5,22 +5,25 @@ A translation is a place in the corpus, which gives it its words and their case 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from clir.corpus import phrases
-from clir.corpus.arrays import Array, offsets, ranks
-from clir.corpus.bitext import Bitext
-from clir.corpus.decoding import features as f
-from clir.corpus.language_model import Trie, advance
-from clir.corpus.phrases import Groups, Reach, Spans
+from clir.corpus.compact import hashing
+from clir.corpus.compact.arrays import Array, costs, offsets, ranks
+from clir.corpus.compact.bitext import Bitext
+from clir.corpus.compact.kernels import kernel
+from clir.corpus.phrases import extraction
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.extraction import Groups, Reach, Spans
+from clir.corpus.phrases.language_model import Trie
+from clir.corpus.phrases.search import advance
 
-MOST_TRANSLATIONS = 20
 _DISCOUNT = 0.75
 _SHORT_PHRASE = 3
 _SHORT_SENTENCE = 20
+_MOST_HABITS = 2**16
 
 
 class PhraseTable(NamedTuple):
@@ -32,24 +35,24 @@ class PhraseTable(NamedTuple):
     length: Array
     count: Array  # type: ignore[assignment]
     scores: Array
-    """Both phrase probabilities, both lexical weights, and the language model's score without context."""
+    """The costs of both phrase probabilities, both lexical weights, and the language model without context."""
+    habit: Array
+    """Each entry's row of `orientations`."""
     orientations: Array
-    """Entering, then leaving."""
+    """The costs of entering in each way, and then of leaving."""
 
 
-def _bytes(log_probabilities: Array) -> Array:
-    return np.asarray(np.clip(np.rint(log_probabilities * -f.STEPS_PER_NAT), 0, 255), np.uint8)
-
-
-def lexical_weights(bitext: Bitext) -> Array:
-    """Running sums over the target of ln mean w(token | each word that it is linked to, or the empty word)."""
-    made, size = bitext.target.words, len(bitext.target.vocabulary)
-    unlinked = np.flatnonzero(np.bincount(bitext.links.target, minlength=len(made)) == 0)
-    positions = np.append(bitext.links.target, unlinked)
-    given = np.append(bitext.source.words[bitext.links.source] + 1, np.zeros(len(unlinked), np.int64))
-    pairs = phrases.first_alike((given * size + made[positions]).astype(np.uint64))
-    probabilities = np.bincount(pairs)[pairs] / np.bincount(given)[given]
-    return np.append(0, np.cumsum(np.log(np.bincount(positions, probabilities) / np.bincount(positions))))
+def lexical_weights(bitext: Bitext, spans: Spans) -> Iterator[Array]:
+    """Both ways, each pair's sum of ln mean w(token | each word that it is linked to, or the empty word)."""
+    for view, found in ((bitext, spans), (bitext.reverse, spans.reverse)):
+        made, links = view.target.words, view.links
+        unlinked = np.flatnonzero(np.bincount(links.target, minlength=len(made)) == 0)
+        positions = np.append(links.target, unlinked)
+        given = np.append(view.source.words[links.source] + 1, np.zeros(len(unlinked), np.int32))
+        pairs = hashing.first_same_pair(given, made[positions])
+        probabilities = np.bincount(pairs)[pairs] / np.bincount(given)[given]
+        sums = np.append(0, np.cumsum(np.log(np.bincount(positions, probabilities) / np.bincount(positions))))
+        yield (sums[found.target + found.target_length] - sums[found.target]).astype(np.float32)
 
 
 def smoothed(counts: Array, given: Array, made: Array) -> Array:
@@ -59,7 +62,8 @@ def smoothed(counts: Array, given: Array, made: Array) -> Array:
     return np.asarray(np.log((counts - _DISCOUNT + _DISCOUNT * kinds * background) / totals))
 
 
-def build(bitext: Bitext, spans: Spans, groups: Groups, language_model: Trie) -> PhraseTable:
+def build(bitext: Bitext, spans: Spans, groups: Groups, language_model: Trie, most: int) -> PhraseTable:
+    """`most` is the number of translations that a source phrase keeps."""
     counts = np.bincount(groups.pair)
     pairs = np.flatnonzero(counts).astype(np.int32)
     counts, sources, targets = counts[pairs].astype(np.float32), groups.source[pairs], groups.target[pairs]
@@ -71,18 +75,16 @@ def build(bitext: Bitext, spans: Spans, groups: Groups, language_model: Trie) ->
     del sources, targets
 
     chosen = spans.select(_usual_occurrences(bitext.target.forms, spans, groups.pair)[pairs])
-    for view, found in ((bitext, chosen), (bitext.reverse, chosen.reverse)):
-        sums = lexical_weights(view)
-        scores.append((sums[found.target + found.target_length] - sums[found.target]).astype(np.float32))
+    scores += lexical_weights(bitext, chosen)
     scores.append(score_alone(language_model, bitext.target.words, chosen.target, chosen.target_length))
 
     weights = f.DEFAULT_WEIGHTS
     merit = weights[f.WORDS] * chosen.target_length + weights[f.RARITY] / counts
     for score, weight in zip(scores, weights[[*range(f.RARITY), f.LANGUAGE]], strict=True):
         merit += weight * score
-    keys = phrases.hashes(bitext.source.words, chosen.source, chosen.source_length)
+    keys = hashing.hashes(bitext.source.words, chosen.source, chosen.source_length)
     order = np.lexsort((-merit.astype(np.float32), keys))
-    order = order[ranks(keys[order]) < MOST_TRANSLATIONS]
+    order = order[ranks(keys[order]) < most]
     keys, sizes = np.unique(keys[order], return_counts=True)
 
     entry = np.full(len(groups.pair), -1, np.int32)
@@ -93,12 +95,23 @@ def build(bitext: Bitext, spans: Spans, groups: Groups, language_model: Trie) ->
         chosen.target[order],
         chosen.target_length[order],
         counts[order].clip(max=255).astype(np.uint8),
-        np.column_stack([_bytes(score[order]) for score in scores]),
-        _orientations(bitext, spans, entry[groups.pair], len(order)),
+        np.column_stack([costs(score[order]) for score in scores]),
+        *_distinct(_orientations(bitext, spans, entry[groups.pair], len(order))),
     )
 
 
-@njit(cache=True, nogil=True)
+def _distinct(rows: Array) -> tuple[Array, Array]:
+    """Each row's number among the distinct ones, and those. They are rounded until two bytes can number them."""
+    firsts = hashing.first_alike(rows.view(np.uint64).ravel())
+    is_first = firsts == np.arange(len(rows))
+    distinct, step = rows[is_first], 1
+    while len((found := np.unique((distinct // step * step).view(np.uint64), return_inverse=True))[0]) > _MOST_HABITS:
+        step += 1
+    numbers = found[1].ravel().astype(np.uint16)[np.cumsum(is_first, dtype=np.int32)[firsts] - 1]
+    return numbers, found[0].view(np.uint8).reshape(-1, 8).clip(max=255 - step // 2) + step // 2
+
+
+@kernel
 def _usual_occurrences(forms: Array, spans: Spans, firsts: Array) -> Array:
     """At the first occurrence of each pair, one whose case the majority have (Boyer and Moore's vote)."""
     leaders, votes = firsts.copy(), np.zeros(len(firsts), np.int32)
@@ -113,7 +126,7 @@ def _usual_occurrences(forms: Array, spans: Spans, firsts: Array) -> Array:
     return leaders
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def score_alone(language_model: Trie, words: Array, starts: Array, lengths: Array) -> Array:
     scores = np.zeros(len(starts), np.float32)
     for n in range(len(starts)):
@@ -125,7 +138,7 @@ def score_alone(language_model: Trie, words: Array, starts: Array, lengths: Arra
 
 
 def _orientations(bitext: Bitext, spans: Spans, entries: Array, size: int) -> Array:
-    source, target = phrases.reach(bitext), phrases.reach(bitext.reverse)
+    source, target = extraction.reach(bitext), extraction.reach(bitext.reverse)
     counts = np.zeros((2, size, 4), np.float32)
     linked_before = offsets(source.last >= 0)
     _count_orientations(bitext.source.starts, bitext.target.starts, linked_before, target, spans, entries, counts)
@@ -134,10 +147,10 @@ def _orientations(bitext: Bitext, spans: Spans, entries: Array, size: int) -> Ar
         side += 2 * overall / overall.sum()
         side /= side.sum(axis=1, keepdims=True)
         np.log(side, out=side)
-    return np.hstack([_bytes(side) for side in counts])
+    return np.hstack([costs(side) for side in counts])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_orientations(
     source_starts: Array,
     target_starts: Array,

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from clir.corpus.arrays import Array, Arrays, nest, offsets, under
-from clir.corpus.vocabulary import Vocabulary, number
+from clir.corpus.compact.arrays import Array, Arrays, nest, offsets, under
+from clir.corpus.compact.vocabulary import Vocabulary, number
 from clir.text.languages import Pair
 
+LONGEST_SENTENCE = 100
+"""Tokens. Longer pairs are left out of training: they cost the square of their length and align badly."""
 
-class Side(NamedTuple):
+
+@dataclass(frozen=True)
+class Side:
     vocabulary: Vocabulary
-    words: Array
-    """The lower-case token at each position."""
+    """Lower-case tokens."""
     spellings: Vocabulary
+    word_of_form: Array
+    """Each spelling's number in the vocabulary."""
     forms: Array
-    """The same token in its own case. A capital that only opened the sentence is gone."""
+    """The spelling at each position. A capital that only opened the sentence is gone."""
     starts: Array
     """The first position of each sentence, and the end of the last."""
 
@@ -32,16 +39,25 @@ class Side(NamedTuple):
         usual = np.zeros(len(strings), np.int32)
         usual[word_of_form[by_use]] = by_use
         forms[opening] = usual[word_of_form[forms[opening]]]
-        return cls(Vocabulary.of(strings), word_of_form[forms], Vocabulary.of(spellings), forms, starts)
+        return cls(Vocabulary.of(strings), Vocabulary.of(spellings), word_of_form, forms, starts)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> Side:
         vocabulary, spellings = (Vocabulary(under(name, arrays)) for name in ("vocabulary", "spellings"))
-        return cls(vocabulary, arrays["words"], spellings, arrays["forms"], arrays["starts"])
+        return cls(vocabulary, spellings, arrays["word_of_form"], arrays["forms"], arrays["starts"])
 
     def arrays(self) -> Arrays:
-        tokens = {"words": self.words, "forms": self.forms, "starts": self.starts}
+        tokens = {"word_of_form": self.word_of_form, "forms": self.forms, "starts": self.starts}
         return tokens | nest("vocabulary", self.vocabulary.arrays) | nest("spellings", self.spellings.arrays)
+
+    @cached_property
+    def words(self) -> Array:
+        """The lower-case token at each position."""
+        return np.asarray(self.word_of_form[self.forms])
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
 
     @property
     def lengths(self) -> Array:
@@ -56,12 +72,11 @@ class Side(NamedTuple):
 
     def select(self, wanted: Array) -> Side:
         """The sentences under a mask, with the vocabulary of all."""
-        kept = np.repeat(wanted, self.lengths)
-        return self._replace(words=self.words[kept], forms=self.forms[kept], starts=offsets(self.lengths[wanted]))
+        return replace(self, forms=self.forms[np.repeat(wanted, self.lengths)], starts=offsets(self.lengths[wanted]))
 
-    def followed_by(self, other: Side) -> Side:
-        words, forms = np.append(self.words, other.words), np.append(self.forms, other.forms)
-        return self._replace(words=words, forms=forms, starts=offsets(np.append(self.lengths, other.lengths)))
+    def bracketed(self, opening: int, closing: int) -> Array:
+        """The words, with these two around each sentence."""
+        return np.insert(self.words, np.repeat(self.starts, 2)[1:-1], np.tile([opening, closing], self.size))
 
 
 class Links(NamedTuple):
@@ -84,18 +99,20 @@ class Bitext(NamedTuple):
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], pair: Pair) -> Bitext:
-        """In either direction. `models.open(pair, "statistical", bitext)` gives the corpus that was trained on."""
+        """In either direction. Its links serve only `alignment`."""
         source, target = (Side.from_arrays(under(lang, arrays)) for lang in pair)
         links = Links(arrays[f"links.{pair.source}"], arrays[f"links.{pair.target}"], arrays["links.starts"])
         return cls(pair, source, target, links)
 
     def arrays(self) -> Arrays:
+        """A link keeps the lowest byte of each position, which tells it from the others of its sentence."""
         sides = nest(self.pair.source, self.source.arrays()) | nest(self.pair.target, self.target.arrays())
-        return sides | nest("links", dict(zip((*self.pair, "starts"), self.links, strict=True)))
+        ends = {lang: positions.astype(np.uint8) for lang, positions in zip(self.pair, self.links[:2], strict=True)}
+        return sides | nest("links", ends | {"starts": self.links.starts})
 
     @property
     def size(self) -> int:
-        return len(self.source.starts) - 1
+        return self.source.size
 
     @property
     def reverse(self) -> Bitext:
@@ -104,8 +121,8 @@ class Bitext(NamedTuple):
     def alignment(self, index: int) -> list[tuple[int, int]]:
         """One sentence pair's links, as places in its source and in its target."""
         links = slice(*self.links.starts[index : index + 2])
-        source = self.links.source[links] - self.source.starts[index]
-        target = self.links.target[links] - self.target.starts[index]
+        source = (self.links.source[links] - self.source.starts[index]) % 256
+        target = (self.links.target[links] - self.target.starts[index]) % 256
         return sorted(zip(source.tolist(), target.tolist(), strict=True))
 
     def select(self, wanted: Array) -> Bitext:
@@ -118,15 +135,3 @@ class Bitext(NamedTuple):
 
         ends = moved(self.links.source, self.source, source), moved(self.links.target, self.target, target)
         return Bitext(self.pair, source, target, Links(*ends, offsets(counts[wanted])))
-
-    def followed_by(self, other: Bitext) -> Bitext:
-        links = Links(
-            np.append(self.links.source, other.links.source + len(self.source.words)),
-            np.append(self.links.target, other.links.target + len(self.target.words)),
-            np.append(self.links.starts[:-1], other.links.starts + len(self.links.source)),
-        )
-        return Bitext(self.pair, self.source.followed_by(other.source), self.target.followed_by(other.target), links)
-
-
-def bitext(arrays: Arrays, pair: Pair) -> Bitext:
-    return Bitext.from_arrays(arrays, pair)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clir.corpus.arrays import Array, Arrays, under
-from clir.corpus.bitext import Bitext, Side
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.compact.arrays import Array, Arrays, under
+from clir.corpus.compact.bitext import Bitext, Side
+from clir.corpus.compact.vocabulary import Vocabulary
 from clir.text import japanese
 from clir.text.stopwords import STOP_WORDS
 
@@ -93,8 +93,7 @@ def _by_majority(tags: Array, words: Array, votes: Array) -> Array:
 
 
 def _seen_in_sample(side: Side) -> Iterator[tuple[int, int]]:
-    size = len(side.starts) - 1
-    for n in range(0, size, 1 + size // _SAMPLE):
+    for n in range(0, side.size, 1 + side.size // _SAMPLE):
         for morpheme in japanese.morphemes("".join(side.tokens(n))):
             word = side.vocabulary.find(morpheme.surface)
             if word < len(side.vocabulary) and morpheme.surface.isalpha() and not morpheme.surface.isascii():

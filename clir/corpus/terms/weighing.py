@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from clir.corpus import phrases
-from clir.corpus.arrays import Array, Arrays, nest, offsets, ranks
-from clir.corpus.bitext import Bitext, Side
-from clir.corpus.phrases import Groups, Spans
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.compact.arrays import Array, Arrays, nest, offsets, ranks
+from clir.corpus.compact.bitext import Bitext, Side
+from clir.corpus.compact.vocabulary import Vocabulary
+from clir.corpus.phrases import extraction
+from clir.corpus.phrases.extraction import Groups, Spans
 from clir.text import analysis
 from clir.text.languages import UNSPACED
 
@@ -31,10 +31,10 @@ def spellings(terms: Vocabulary, words: Counter[str], lang: str) -> list[str]:
 
 def learn(bitext: Bitext, spelt: dict[str, list[str]]) -> Arrays:
     """Both directions. Half of the evidence is phrase pairs, and half is single links, which every linked word has."""
-    spans = phrases.extract(bitext, LONGEST_PHRASE, loose=0)
+    spans = extraction.extract(bitext, LONGEST_PHRASE, loose=0)
     ones = np.ones(len(bitext.links.source), np.int8)
     every = spans.joined(Spans(bitext.links.source, ones, bitext.links.target, ones))
-    groups = phrases.group(bitext, every)
+    groups = extraction.group(bitext, every)
     arrays: Arrays = {}
     for view, found, grouped in ((bitext, every, groups), (bitext.reverse, every.reverse, groups.reverse)):
         shares = 1 / np.bincount(view.links.source)[view.links.source]

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clir.corpus import phrases
-from clir.corpus.arrays import Array, Arrays, nest, offsets, under
-from clir.corpus.bitext import Side
-from clir.corpus.decoding import features as f
-from clir.corpus.decoding.search import Options, Search, best_paths
-from clir.corpus.decoding.table import PhraseTable, score_alone
-from clir.corpus.language_model import Trie
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.compact import hashing
+from clir.corpus.compact.arrays import STEPS_PER_NAT, Array, Arrays, nest, offsets, under
+from clir.corpus.compact.bitext import Side
+from clir.corpus.compact.vocabulary import Vocabulary
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.language_model import Trie
+from clir.corpus.phrases.search import Options, Search, best_paths
+from clir.corpus.phrases.table import PhraseTable, score_alone
 from clir.text.languages import Pair
 
 Fallback = Callable[[str], Sequence[str]]
@@ -47,8 +47,10 @@ class Decoder:
     """Words in a phrase. With 1 this is the word-based noisy channel."""
 
     def arrays(self, pair: Pair) -> Arrays:
+        """The vocabulary is left to the other direction, whose target it belongs to."""
         own = nest("phrases", self.table._asdict()) | {"weights": self.weights, "longest": np.array([self.longest])}
-        return nest(str(pair), own) | nest(f"{pair.target}.ngrams", self.language_model._asdict())
+        target = self.target.arrays() | nest("ngrams", self.language_model._asdict())
+        return nest(str(pair), own) | nest(pair.target, target)
 
     def translate(
         self, sentences: Sequence[Sequence[str]], limits: Search, fallback: Fallback = lambda token: [token]
@@ -65,7 +67,8 @@ class Decoder:
             paths, _ = best_paths(batch.options, batch.starts, self.language_model, self.weights, limits)
             lengths = np.where(paths >= 0, batch.options.lengths[paths], 0)
             forms = batch.forms[paths][np.arange(batch.forms.shape[1]) < lengths[:, None]].tolist()
-            tokens = [self.target.spellings[form] if form >= 0 else batch.foreign[~form] for form in forms]
+            spelt = {form: self.target.spellings[form] if form >= 0 else batch.foreign[~form] for form in set(forms)}
+            tokens = list(map(spelt.__getitem__, forms))
             bounds = pairwise(offsets(lengths)[batch.starts].tolist())
             for (n, _), (first, last) in zip(pieces[start:end], bounds, strict=True):
                 translations[n] += tokens[first:last]
@@ -96,7 +99,7 @@ class Decoder:
         """The table's entries for the batch, and each one's span, as position * longest + length - 1."""
         room = np.repeat(starts[1:], np.diff(starts)) - np.arange(len(words))
         spans = np.flatnonzero(np.arange(self.longest) < room[:, None])
-        keys = phrases.hashes(words, (spans // self.longest).astype(np.int32), (spans % self.longest + 1).astype("i1"))
+        keys = hashing.hashes(words, (spans // self.longest).astype(np.int32), (spans % self.longest + 1).astype("i1"))
         at = np.searchsorted(self.table.keys, keys)
         inside = np.flatnonzero(at < len(self.table.keys))
         found = inside[self.table.keys[at[inside]] == keys[inside]]
@@ -105,13 +108,14 @@ class Decoder:
         return np.repeat(spans[found], sizes), np.repeat(first - offsets(sizes)[:-1], sizes) + np.arange(sizes.sum())
 
     def _columns(self, entries: Array, width: int) -> tuple[Array, ...]:
-        table, step = self.table, np.float32(-1 / f.STEPS_PER_NAT)
+        table, step = self.table, np.float32(-1 / STEPS_PER_NAT)
         places = table.target[entries, None] + np.arange(width)
         scores = table.scores[entries] * step
         features = np.zeros((len(entries), f.LANGUAGE), np.float32)
         features[:, : f.RARITY], features[:, f.RARITY] = scores[:, :-1], 1 / table.count[entries]
-        words, forms = (column.take(places, mode="clip") for column in (self.target.words, self.target.forms))
-        return words, forms, table.length[entries], features, scores[:, -1], table.orientations[entries] * step
+        forms = self.target.forms.take(places, mode="clip")
+        orientations = table.orientations.take(table.habit[entries], axis=0) * step
+        return self.target.word_of_form[forms], forms, table.length[entries], features, scores[:, -1], orientations
 
     def _guessed_columns(self, guesses: Sequence[Sequence[str]], foreign: list[str], width: int) -> tuple[Array, ...]:
         lengths = np.array(list(map(len, guesses)), np.int8)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clir.corpus import clauses, meaning
-from clir.corpus.arrays import Array, Arrays, nest, under
-from clir.corpus.decoding import features
-from clir.corpus.decoding.decoder import Decoder, Fallback
+from clir.corpus.compact.arrays import Array, Arrays, nest, under
+from clir.corpus.compact.vocabulary import Vocabulary
 from clir.corpus.patterns import chart, grammar
 from clir.corpus.patterns.equivalence import HEAD_LAST, equivalent_phrases, parse
-from clir.corpus.tags import IS_CONTENT, PUNCTUATION, Tagger
-from clir.corpus.vocabulary import Vocabulary
+from clir.corpus.phrases import features
+from clir.corpus.phrases.decoder import Decoder, Fallback
+from clir.corpus.sentences import clauses, meaning
+from clir.corpus.sentences.tags import IS_CONTENT, PUNCTUATION, Tagger
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
-    from clir.corpus.learning import Run
+    from clir.corpus.run import Run
 
 _CONTEXT = 3
 _NUDGES = {features.PHRASES: -0.1, features.WORDS: 0.2}
@@ -35,7 +35,7 @@ def learn(run: Run) -> Arrays:
         tags = run.tags[lang].of_word
         arrays |= nest(str(view.pair), grammar.build(view, equivalent_phrases(parses[n], parses[~n]), tags)._asdict())
         arrays |= nest(f"{lang}.vocabulary", view.source.vocabulary.arrays) | {f"{lang}.tags": tags}
-        word_of_form = view.source.vocabulary.numbers(map(str.lower, view.source.spellings.strings()))
+        word_of_form = view.source.word_of_form
         arrays |= nest(f"{lang}.spellings", view.source.spellings.arrays) | {f"{lang}.word_of_form": word_of_form}
         run.progress("Finding patterns", n + 1, 2)
     return arrays | run.paraphrase_arrays()
@@ -80,7 +80,7 @@ class Patterns:
 
         tags, made = self.tagger.tag(tokens), list(before)
         for unit in clauses.units(tokens, tags, chart.LONGEST_CLAUSE) if tokens else ():
-            guesses = [fallback(token) if self.lacks(token) else [token] for token in tokens[unit]]
+            guesses = [fallback(token) if self._lacks(token) else [token] for token in tokens[unit]]
             left = [opening, *words(made[-_CONTEXT:])][-_CONTEXT:]
             right = [*words(after[:_CONTEXT]), closing][:_CONTEXT] if unit.stop == len(tokens) else []
             extra = [*(words(guess or [""])[0] for guess in guesses), *left, *right]
@@ -90,9 +90,8 @@ class Patterns:
                 made += [self._spellings[form]] if form < len(self._spellings) else guesses[form - len(self._spellings)]
         return made[len(before) :]
 
-    def lacks(self, *tokens: str) -> bool:
-        """Whether these words together have no translation of their own."""
-        return not grammar.has_phrase(self.grammar, self.tagger.vocabulary.numbers(map(str.lower, tokens)))
+    def _lacks(self, token: str) -> bool:
+        return not grammar.has_word(self.grammar, self.tagger.vocabulary.find(token.lower()))
 
     def _clause(self, tokens: list[str], tags: bytes, extra: Array, context: Array, before: int) -> chart.Clause:
         words = [token.lower() for token in tokens]

@@ -9,38 +9,44 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from numba import njit
-from scipy.optimize import minimize
 
-from clir.corpus.arrays import Array, offsets
-from clir.corpus.bitext import Bitext
-from clir.corpus.decoding import features as f
-from clir.corpus.decoding.decoder import Decoder
-from clir.corpus.decoding.search import Options, Search, orientation, search
-from clir.corpus.language_model import Trie, advance, sentence_ends
+from clir.corpus.compact.arrays import Array, offsets
+from clir.corpus.compact.bitext import Bitext
+from clir.corpus.compact.kernels import helper, kernel
+from clir.corpus.phrases import features as f
+from clir.corpus.phrases.decoder import Decoder
+from clir.corpus.phrases.language_model import Trie
+from clir.corpus.phrases.search import Options, Search, advance, orientation, search, sentence_ends
 
+HELD_OUT = 1000
+"""The most sentences to tune on."""
 ROUNDS = 6
+_ORDER = 4
+"""BLEU's longest n-gram."""
+_BEAM = 20
 _DRAWS = 100
+_NOISE = 8191
 _SHARPNESS = 6.0
 _CAUTION = 0.15
-"""What it costs, in ln BLEU, to move the weights a unit in one round."""
+"""What it costs, in ln BLEU, to move the weights a unit in one round. With fewer sentences it costs more."""
 
 
-def tune(decoder: Decoder, held_out: Bitext, limits: Search, order: int, done: Callable[[int, int], None]) -> Decoder:
-    """`order` is BLEU's longest n-gram. Of the weights tried, those that really decoded best are kept."""
+def tune(decoder: Decoder, held_out: Bitext, limits: Search, done: Callable[[int, int], None]) -> Decoder:
+    """Of the weights tried, those that really decoded best are kept."""
+    limits = limits._replace(beam=min(limits.beam, _BEAM))
     sources = [held_out.source.tokens(n) for n in range(held_out.size)]
-    pools = [np.empty((0, f.FEATURES + 2 * order), np.float32) for _ in sources]
+    pools = [np.empty((0, f.FEATURES + 2 * _ORDER), np.float32) for _ in sources]
     length = len(held_out.target.words)
     random = np.random.default_rng(0)
+    noise = random.gumbel(size=2 * _NOISE)
     tried = []
     for finished in range(ROUNDS):
         done(finished, ROUNDS)
-        best = np.zeros(2 * order)
+        best = np.zeros(2 * _ORDER)
         for n, source in enumerate(sources):
             options = decoder.prepare([source], limits, lambda token: [token]).options
-            model = decoder.language_model
-            made, top = search(options, 0, len(source), model, decoder.weights, limits)
-            drawn = _draw(made, top, options, model, held_out.target.sentence(n), order, random.gumbel(size=8191))
+            reference, own = held_out.target.sentence(n), noise[random.integers(_NOISE) :][:_NOISE]
+            drawn = _draw(options, decoder.language_model, decoder.weights, limits, reference, own)
             best += drawn[0, f.FEATURES :]
             pool = np.vstack([pools[n], drawn])
             pools[n] = pool[np.unique(pool @ np.sqrt(np.arange(2, pool.shape[1] + 2)), return_index=True)[1]]
@@ -63,6 +69,9 @@ def log_bleu(counts: Array, reference_length: int) -> tuple[float, Array]:
 
 
 def _optimise(start: Array, pools: list[Array], reference_length: int) -> Array:
+    from scipy.optimize import minimize  # slow to import, and a tiny corpus is not tuned
+
+    caution = _CAUTION * (HELD_OUT / len(pools)) ** 0.5
     sizes = list(map(len, pools))
     firsts = offsets(sizes)[:-1]
     features, counts = (part.astype(np.float64) for part in np.hsplit(np.vstack(pools), [f.FEATURES]))
@@ -76,17 +85,16 @@ def _optimise(start: Array, pools: list[Array], reference_length: int) -> Array:
         gains = counts @ slope
         gains -= np.repeat(np.add.reduceat(shares * gains, firsts), sizes)
         moved = weights - start
-        return _CAUTION * moved @ moved - value, free * (
-            2 * _CAUTION * moved - _SHARPNESS * (shares * gains) @ features
-        )
+        return caution * moved @ moved - value, free * (2 * caution * moved - _SHARPNESS * (shares * gains) @ features)
 
     return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40}).x)
 
 
-@njit(cache=True, nogil=True)
-def _draw(made: Array, top: int, options: Options, model: Trie, reference: Array, order: int, noise: Array) -> Array:
+@kernel
+def _draw(options: Options, model: Trie, weights: Array, limits: Search, reference: Array, noise: Array) -> Array:
     """The features and BLEU counts of the best path, and then of paths that stray from it more and more."""
-    rows = np.zeros((_DRAWS, f.FEATURES + 2 * order), np.float32)
+    made, top = search(options, 0, len(options.first), model, weights, limits)
+    rows = np.zeros((_DRAWS, f.FEATURES + 2 * _ORDER), np.float32)
     used = 0
     for draw in range(_DRAWS):
         path, at = [top][:0], top
@@ -100,13 +108,13 @@ def _draw(made: Array, top: int, options: Options, model: Trie, reference: Array
                 rival = made[rival].rival
             path.insert(0, at)
             at = made[at].parent
-        words = path_features(made, path, options, model, rows[draw])
+        words = _path_features(made, path, options, model, rows[draw])
         _count_matches(words, reference, rows[draw, f.FEATURES :])
     return rows
 
 
-@njit(cache=True)
-def path_features(made: Array, path: list[int], options: Options, model: Trie, features: Array) -> list[int]:
+@helper
+def _path_features(made: Array, path: list[int], options: Options, model: Trie, features: Array) -> list[int]:
     """Add a derivation's features to `features`, and return its words."""
     words = [0][:0]
     state, closing = sentence_ends(model)
@@ -131,14 +139,13 @@ def path_features(made: Array, path: list[int], options: Options, model: Trie, f
     return words
 
 
-@njit(cache=True)
+@helper
 def _count_matches(words: list[int], reference: Array, counts: Array) -> None:
-    order = len(counts) // 2
-    taken = np.zeros((order, len(reference)), np.bool_)
+    taken = np.zeros((_ORDER, len(reference)), np.bool_)
     for i in range(len(words)):
-        wanted = (1 << min(order, len(words) - i)) - 1  # a bit for each n-gram from here that has no match yet
-        for n in range(min(order, len(words) - i)):
-            counts[order + n] += 1
+        wanted = (1 << min(_ORDER, len(words) - i)) - 1  # a bit for each n-gram from here that has no match yet
+        for n in range(min(_ORDER, len(words) - i)):
+            counts[_ORDER + n] += 1
         for j in range(len(reference)):
             n = 0
             while wanted >> n and j + n < len(reference) and words[i + n] == reference[j + n]:

@@ -11,8 +11,8 @@ from typing import IO
 import httpx
 
 from clir import files
-from clir.corpus.formats import line_aligned
 from clir.corpus.models import undirected
+from clir.corpus.sources.formats import line_aligned
 from clir.corpus.store import Texts
 from clir.errors import ClirError, NotFoundError, UnavailableError
 from clir.text.languages import Pair

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from clir.corpus.arrays import Array, Arrays, nest, under
-from clir.corpus.bitext import Bitext, Side
+from clir.corpus.compact.arrays import Array, Arrays, nest, under
+from clir.corpus.compact.bitext import Bitext, Side
 from clir.corpus.examples import retrieval, thesaurus
 from clir.corpus.examples.adaptation import capitalised
 from clir.corpus.examples.retrieval import Index, Query
@@ -18,7 +18,7 @@ from clir.corpus.store import Texts
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
-    from clir.corpus.learning import Run
+    from clir.corpus.run import Run
 
 NEAR = 1 / 3
 """The greatest distance at which an example is used."""

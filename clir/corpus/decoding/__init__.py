@@ -1,1 +1,0 @@
-"""Phrase-based translation: the phrase table, the stack decoder and the tuning of its weights."""

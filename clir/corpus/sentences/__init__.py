@@ -1,0 +1,1 @@
+"""What the engines know of a sentence before translating it: its tokens, tags, clauses and usual wording."""

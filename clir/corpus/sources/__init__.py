@@ -1,0 +1,1 @@
+"""Getting sentence pairs from files and downloads, and leaving out the bad ones."""
