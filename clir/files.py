@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -22,9 +23,10 @@ Row = tuple[int, list[str]]
 
 SAMPLE_BYTES = 200_000
 MAX_LINE = 50_000_000
+MAX_COLUMNS = 16_384  # as in Excel
 MAX_WHOLE_BYTES = 500_000_000  # of a file that has to be in memory all at once
 MAX_EXPANSION = 200  # times the compressed size; text shrinks by 3 to 20
-FREE_EXPANSION = 100_000_000  # bytes that may expand at any ratio
+FREE_EXPANSION = 10_000_000  # bytes that may expand at any ratio
 
 ZIP_MAGIC = b"PK\x03\x04"
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
@@ -41,6 +43,7 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "gb2312": "gb18030",
 }
+_TABLE_SAMPLE = 1_000_000  # characters
 _MIN_CONFIDENCE = 0.001  # UTF-8 with a damaged byte scores below this, as some other script
 
 
@@ -63,11 +66,24 @@ def check_expansion(expanded: int, compressed: int) -> None:
         raise ClirError(f"the file expands to more than {MAX_EXPANSION} times its size, which is the limit")
 
 
+@dataclass(slots=True)
+class Expansion:
+    """Bytes, counted across all that is packed inside one file. The outermost layer gives `compressed`."""
+
+    compressed: int = 0
+    expanded: int = 0
+
+    def add(self, size: int) -> None:
+        self.expanded += size
+        check_expansion(self.expanded, self.compressed)
+
+
 class _Gunzipped(io.RawIOBase):
     """Unlike GzipFile, this closes its file, limits expansion and reports damage as a ClirError."""
 
-    def __init__(self, file: io.BufferedReader) -> None:
+    def __init__(self, file: io.BufferedReader, expansion: Expansion) -> None:
         self._file = file
+        self._expansion, self._outermost = expansion, not expansion.compressed
         self._gzip = gzip.GzipFile(fileobj=file)
 
     def readable(self) -> bool:
@@ -78,8 +94,9 @@ class _Gunzipped(io.RawIOBase):
             size = self._gzip.readinto(buffer)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ClirError(f"the gzip file is damaged or cut short: {error}") from error
-        if self._file.seekable():
-            check_expansion(self._gzip.tell(), self._file.tell())
+        if self._outermost:  # a pipe can't say how much of it was read
+            self._expansion.compressed = (self._file if self._file.seekable() else self._gzip).tell()
+        self._expansion.add(size)
         return size
 
     def close(self) -> None:
@@ -87,7 +104,7 @@ class _Gunzipped(io.RawIOBase):
         super().close()
 
 
-def open_binary(source: Source) -> io.BufferedReader:
+def open_binary(source: Source, expansion: Expansion | None = None) -> io.BufferedReader:
     """The bytes of a file, gunzipped if need be. `peek()` shows the first SAMPLE_BYTES, even of a pipe."""
     stream: Any = source
     if isinstance(source, str | os.PathLike):
@@ -96,7 +113,9 @@ def open_binary(source: Source) -> io.BufferedReader:
         except OSError as error:
             raise ClirError(f"can't read {os.fspath(source)}: {error.strerror}") from error
     file = io.BufferedReader(stream, SAMPLE_BYTES)
-    return io.BufferedReader(_Gunzipped(file), SAMPLE_BYTES) if file.peek().startswith(b"\x1f\x8b") else file
+    if file.peek().startswith(b"\x1f\x8b"):
+        return io.BufferedReader(_Gunzipped(file, expansion or Expansion()), SAMPLE_BYTES)
+    return file
 
 
 def read_whole(file: IO[bytes]) -> io.BytesIO:
@@ -175,7 +194,8 @@ def sheets(file: IO[bytes]) -> Iterator[tuple[str, Iterator[Row]]]:
                     continue
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start is not None:
-                    yield about.name, _tidy(enumerate((map(_cell_text, row) for row in sheet.iter_rows()), 1))
+                    filled = ((n, row) for n, row in enumerate(sheet.iter_rows(), 1) if row.count("") < len(row))
+                    yield about.name, _tidy((n, [_cell_text(value) for value in row]) for n, row in filled)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ClirError(f"the workbook can't be read: {error}") from error
 
@@ -189,12 +209,16 @@ def _cell_text(value: object) -> str:
 def delimited_rows(text: TextIO, *, quoted: bool = True, default: str = ",") -> Iterator[Row]:
     """The rows of CSV or TSV text, as `table_rows` gives them. `default` separates if the sample shows nothing."""
     lines = _numbered_lines(text)
-    sample = list(islice(lines, 200))
+    sample, size = [], 0
+    for item in islice(lines, 200):
+        sample.append(item)
+        if (size := size + len(item[1])) > _TABLE_SAMPLE:
+            break
     first = sample[0][1].strip('\n"') if sample else ""
     if len(first) == 5 and first.lower().startswith("sep="):  # Excel's way to name the separator
         delimiter, sample = first[4], sample[1:]
     else:
-        delimiter = _delimiter(sample, quoted) or default
+        delimiter = _delimiter([(n, line[:_TABLE_SAMPLE]) for n, line in sample], quoted) or default
     return _tidy(_records(chain(sample, lines), delimiter, quoted))
 
 
@@ -256,8 +280,10 @@ def _quoted_cells(lines: Iterable[str], delimiter: str) -> list[str] | None:
         return None
 
 
-def _tidy(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+def _tidy(rows: Iterable[Row]) -> Iterator[Row]:
     for number, row in rows:
+        if len(row) > MAX_COLUMNS:
+            raise ClirError(f"line {number} has more than {MAX_COLUMNS:,} cells, which is the limit")
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()

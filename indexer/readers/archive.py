@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import IO
 
-from clir.files import check_expansion
 from indexer.readers.file import File, Problem, Results
 from indexer.readers.formats import is_clutter, read_file
 
@@ -22,8 +21,7 @@ def read(file: File, stream: io.BufferedReader) -> Results:
         members = archive.infolist()
         expansion = file.expansion
         expansion.compressed = expansion.compressed or packed.seek(0, os.SEEK_END)
-        expansion.expanded += sum(member.file_size for member in members)
-        check_expansion(expansion.expanded, expansion.compressed)
+        expansion.add(sum(member.file_size for member in members))
 
         seen: set[str] = set()
         for number, (member, name) in enumerate(zip(members, _names(file, members), strict=True), 1):

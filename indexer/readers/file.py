@@ -13,7 +13,7 @@ from clir.documents.model import MAX_TEXT, MAX_TITLE, Document
 from clir.documents.options import ReadOptions
 from clir.documents.rows import clean, digest, metadata, within
 from clir.errors import ClirError
-from clir.files import UNDECODABLE, WRONG_ENCODING, open_text
+from clir.files import UNDECODABLE, WRONG_ENCODING, Expansion, open_text
 
 STDIN = "-"
 MAX_NESTING = 8
@@ -32,14 +32,6 @@ class Problem:
 
 
 Results = Iterator[Document | Problem]
-
-
-@dataclass(slots=True)
-class Expansion:
-    """Bytes, counted across all the archives inside one file."""
-
-    compressed: int = 0
-    expanded: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,13 +29,15 @@ def read_file(file: File, opener: Callable[[], Source]) -> Results:
     """Whatever goes wrong with the file, from opening it on, is a Problem and not the end of the job."""
     kind = ""
     try:
-        with open_binary(opener()) as stream:
+        with open_binary(opener(), file.expansion) as stream:
             if not stream.peek():
                 raise ClirError("the file is empty")
             kind = _format(file, stream)
             yield from importlib.import_module(f"indexer.readers.{FORMATS[kind]}").read(file, stream)
     except ClirError as error:
         yield Problem(file.source, None, str(error))
+    except MemoryError:
+        yield Problem(file.source, None, "the file needs more memory than there is")
     except Exception as error:  # on a damaged file, format libraries raise anything from KeyError to struct.error
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200].encode(errors="replace").decode()
         yield Problem(file.source, None, f"the file is damaged, or is not {kind or 'readable'} ({cause})")

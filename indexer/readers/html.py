@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -11,10 +12,13 @@ from clir.files import MAX_LINE
 from indexer.readers.file import File, Results
 from indexer.readers.wrapping import unwrap
 
+MAX_TAGS = 2_000_000
 MAX_OPEN_TAGS = 20_000
 
 # Every tag but those that are empty or that close themselves.
-_NESTING_TAG = re.compile(r"(?i)<(/?)(?!(area|w?br|col|d[dt]|hr|img|input|li|link|meta|option|p|r[pt]|t[dhr])\b)[a-z]")
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?!(?:area|w?br|col|d[dt]|hr|img|input|li|link|meta|option|p|r[pt]|t[dhr])\b)([a-z]\w*)"
+)
 _NEVER_CONTENT = {"script", "style", "noscript", "template", "svg", "iframe", "select", "button", "rt", "rp", "nav"}
 _MENU_ROLES = {"navigation", "menu", "menubar", "search", "banner", "contentinfo"}
 _PAGE_FRAME = {"header", "footer", "aside"}  # unless inside the content, where they hold its heading and notes
@@ -39,9 +43,13 @@ def read(file: File, stream: io.BufferedReader) -> Results:
 
 def parse(html: str) -> LexborHTMLParser:
     """The parser's time grows with the square of the nesting, so that is checked first."""
-    depth = 0
-    for tag in _NESTING_TAG.finditer(html):
-        depth = max(0, depth - 1) if tag[1] else depth + 1
+    if html.count("<") > MAX_TAGS:
+        raise ClirError(f"the page has more than {MAX_TAGS:,} tags, which is the limit")
+    depth, unclosed = 0, Counter[str]()
+    for closing, name in map(re.Match.groups, _NESTING_TAG.finditer(html)):
+        step = -bool(unclosed[name.lower()]) if closing else 1
+        unclosed[name.lower()] += step
+        depth += step
         if depth > MAX_OPEN_TAGS:
             raise ClirError(f"more than {MAX_OPEN_TAGS:,} HTML tags are open at once, which is the limit")
     return LexborHTMLParser(html)

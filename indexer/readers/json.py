@@ -85,6 +85,8 @@ def _wrapped(value: dict[str, Any]) -> list[Any]:
 def _lines(text: TextIO) -> Values:
     next_line = partial(text.readline, MAX_LINE)
     for number, line in enumerate(iter(next_line, ""), 1):
+        if line == "\n":
+            continue
         try:
             yield number, orjson.loads(line)
         except orjson.JSONDecodeError:

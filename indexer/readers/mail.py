@@ -14,9 +14,17 @@ from indexer.readers.file import File, Problem, Results
 from indexer.readers.formats import read_file
 from indexer.readers.html import page_text, parse
 
+_LONGEST_HEADER = 20_000
+"""Characters; the rest is left out, since the parser's time grows with the square of a list of addresses."""
+_POLICY = email.policy.default.clone(
+    header_factory=lambda name, value: email.policy.default.header_factory(name, value[:_LONGEST_HEADER])
+)
+
 
 def read(file: File, stream: io.BufferedReader) -> Results:
-    message = email.message_from_binary_file(read_whole(stream), policy=email.policy.default)
+    whole = read_whole(stream)
+    file.expansion.compressed = file.expansion.compressed or whole.getbuffer().nbytes
+    message = email.message_from_binary_file(whole, policy=_POLICY)
     parts = list(_leaves(message))
     bodies = [part for part in parts if _is_body(part)]
     subject = str(message["subject"] or "")

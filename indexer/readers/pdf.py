@@ -4,9 +4,11 @@ import io
 import logging
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeVar
 
 from pdfminer.converter import PDFPageAggregator
-from pdfminer.layout import LAParams, LTFigure, LTPage, LTTextBox, LTTextBoxVertical
+from pdfminer.layout import LAParams, LTChar, LTFigure, LTPage, LTTextBox, LTTextBoxVertical
 from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
@@ -20,8 +22,13 @@ from clir.files import read_whole
 from indexer.readers.file import File, Problem, Results
 from indexer.readers.wrapping import mark_hyphen, rejoin, unwrap
 
+T = TypeVar("T")
+
 # Japanese is set with wide leading, which the default margin takes for a paragraph break.
 _LAYOUT = LAParams(detect_vertical=True, all_texts=True, line_margin=1.0)
+# Finding columns takes time and memory by the square of a page's pieces of text, and a map or a ledger has thousands.
+_MOST_PIECES = 600
+_ROW_BY_ROW = LAParams(detect_vertical=True, all_texts=True, line_margin=1.0, boxes_flow=None)
 _UNMAPPED = re.compile(r"\(cid:\d+\)")
 _FALSE_SPACE = re.compile("(?<=[、。（）「」『』ー]) (?=[\u3001-\u9fff\uff01-\uff60])")
 _NO_TITLE = re.compile(r"(?i)untitled.*|無題.*|Microsoft \w+ - .*|PowerPoint .*|.*\.(docx?|dvi|indd|pdf|pptx?|xlsx?)")
@@ -36,7 +43,7 @@ def read(file: File, stream: io.BufferedReader) -> Results:
         raise ClirError("the PDF is encrypted; save a copy with no password") from error
     pages, size, unmapped, pictures = [], 0, 0, 0
     for layout in _layouts(pdf):
-        text, count = _UNMAPPED.subn("", "\n\n".join(map(_paragraphs, _boxes(layout))))
+        text, count = _UNMAPPED.subn("", "\n\n".join(map(_paragraphs, _inside(layout, LTTextBox))))
         pages.append(text)
         size, unmapped = size + len(text.strip()), unmapped + count
         pictures += not text.strip() and any(isinstance(item, LTFigure) for item in layout)
@@ -57,19 +64,22 @@ def read(file: File, stream: io.BufferedReader) -> Results:
 
 def _layouts(pdf: PDFDocument) -> Iterator[LTPage]:
     resources = PDFResourceManager()
-    device = PDFPageAggregator(resources, laparams=_LAYOUT)
+    device = PDFPageAggregator(resources)
     interpreter = PDFPageInterpreter(resources, device)
     for page in PDFPage.create_pages(pdf):
         interpreter.process_page(page)
-        yield device.get_result()
+        layout = device.get_result()
+        jumps = sum(abs(b.x0 - a.x0) + abs(b.y0 - a.y0) > 2 * a.size for a, b in pairwise(_inside(layout, LTChar)))
+        layout.analyze(_LAYOUT if jumps < _MOST_PIECES else _ROW_BY_ROW)
+        yield layout
 
 
-def _boxes(container: LTPage | LTFigure) -> Iterator[LTTextBox]:
+def _inside(container: LTPage | LTFigure, kind: type[T]) -> Iterator[T]:
     for item in container:
-        if isinstance(item, LTTextBox):
+        if isinstance(item, kind):
             yield item
         elif isinstance(item, LTFigure):
-            yield from _boxes(item)
+            yield from _inside(item, kind)
 
 
 def _paragraphs(box: LTTextBox) -> str:

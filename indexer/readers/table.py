@@ -1,8 +1,9 @@
 """The rows of a table as documents, wherever its header is and whether or not it has a column of text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from statistics import median_high
 
 from clir.documents.columns import Columns, find_columns, missing_columns
@@ -34,6 +35,8 @@ def documents(file: File, rows: Iterator[Row], *, may_be_split: bool) -> Results
         yield Problem(file.source, None, f"there is no column {missing[0]!r} (found: {found})")
         return
 
+    roles = find_columns(names, file.options, False)
+    spare = set(roles.others)
     for line, cells in chain(sample if at is None else sample[at + 1 :], rows):
         if cells == header:  # exports joined end to end
             continue
@@ -45,7 +48,7 @@ def documents(file: File, rows: Iterator[Row], *, may_be_split: bool) -> Results
                     f"the row has {len(cells)} cells but the header has {len(header)}: "
                     "put quotes around a cell that has the separator in it"
                 )
-            record, columns = _record(names, cells, file.options)
+            record, columns = _record(names, roles, spare, cells)
             yield document(record, file.options, source=file.source, line=line, url=file.url, columns=columns)
         except ClirError as error:
             yield Problem(file.source, line, str(error))
@@ -76,18 +79,20 @@ def _distinct(header: list[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _record(names: tuple[str, ...], cells: list[str], options: ReadOptions) -> tuple[dict[str, str], Columns]:
-    record = {
-        name or f"column {number}": cell
-        for number, (name, cell) in enumerate(zip_longest(names, cells, fillvalue=""), 1)
-    }
-    columns = find_columns(tuple(record), options, False)
-    others = tuple(key for key in columns.others if record[key])
+def _record(
+    names: tuple[str, ...], columns: Columns, spare: set[str], cells: list[str]
+) -> tuple[dict[str, str], Columns]:
+    """`spare` are the names that have no role."""
+    record = defaultdict(str, zip(names, cells, strict=False))
+    others = tuple(name for name, cell in record.items() if cell and name in spare)
+    beyond = {f"column {n}": cell for n, cell in enumerate(cells[len(names) :], len(names) + 1) if cell}
+    record |= beyond
+    others += tuple(beyond)
     if columns.text:
         return record, columns._replace(others=others)
-    labelled = names and len(columns.others) > 1
+    labelled = names and len(spare) + len(beyond) > 1
     joined = "\n".join(f"{key}: {record[key]}" if labelled else record[key] for key in others)
-    record[_JOINED] = joined or record.get(columns.summary or "") or record.get(columns.title or "") or ""
+    record[_JOINED] = joined or record[columns.summary or ""] or record[columns.title or ""]
     # Short cells are worth filtering by. Long ones are only text.
     labels = tuple(key for key in others if labelled and len(record[key]) <= 100)
     return record, columns._replace(text=(_JOINED,), others=labels)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
@@ -9,6 +10,12 @@ from flask import request
 
 _KEPT = ("q", "lang", "collection", "filter", "sort", "translate", "off", "add", "limit")
 """Not the page: any change starts again from the first."""
+
+
+@functools.lru_cache(maxsize=1024)
+def _encoded(name: str, value: object) -> str:
+    """Every page of results has the same thirty, in its menus and facets."""
+    return urlencode([(name, value)], safe=":")
 
 
 class Address:
@@ -30,10 +37,10 @@ class Address:
     def setting(self, **values: object) -> str:
         """With these parameters replaced; None drops one."""
         kept = [encoded for (name, _), encoded in self._encoded.items() if name not in values]
-        given = [urlencode([pair]) for pair in values.items() if pair[1] is not None]
+        given = [_encoded(name, value) for name, value in values.items() if value is not None]
         return self._root + "&".join(kept + given)
 
     def toggling(self, name: str, value: str) -> str:
         others = [encoded for pair, encoded in self._encoded.items() if pair != (name, value)]
-        new = [] if (name, value) in self._encoded else [urlencode([(name, value)], safe=":")]
+        new = [] if (name, value) in self._encoded else [_encoded(name, value)]
         return self._root + "&".join(others + new)
