@@ -57,6 +57,8 @@ def _database(app: Clir) -> Findings:
     with app.db.write():
         url = app.db.engine.url
     yield "ok", "SQLite" if app.db.embedded else f"PostgreSQL, {url.database} on {url.host}"
+    if not (app.db.embedded or models.languages(app)) and (app.settings.home / "clir.db").exists():
+        yield "warn", "it is empty, and the home has a SQLite one: `clir backup` without the URLs, then `clir restore`"
     for name, value in deployment.shared_settings(app).items():
         if app.settings.model_dump(mode="json")[name] != value:
             shown = ",".join(value) if isinstance(value, list) else value

@@ -30,7 +30,7 @@ _MARKDOWN.add_render_rule("html_inline", _inline_html)
 
 
 def read(file: File, stream: io.BufferedReader) -> Results:
-    about, body = _front_matter(file.read_text(stream))
+    about, body = _front_matter(file.read_text(stream).replace("\0", ""))
     page = parse(f"<main>{_MARKDOWN.render(body)}")
     heading = page.css_first("h1")
     title, date, lang, summary = (str(about.pop(key, "")) for key in ("title", "date", "lang", "summary"))

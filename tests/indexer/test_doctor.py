@@ -26,6 +26,11 @@ def test_each_trouble_names_the_command_that_mends_it(app, home, clir, tmp_path)
         assert mend in done.stdout
 
 
+def test_a_new_database_beside_the_old_file_is_noticed(setup, app):
+    (app.settings.home / "clir.db").touch()
+    assert ("clir restore" in troubles(app).get("database", "")) == (not app.db.embedded)
+
+
 def test_servers_that_are_down_are_named_without_their_passwords(home):
     nowhere = f"user:secret@127.0.0.1:{free_port()}"
     found = troubles(Clir(home, search_url=f"http://{nowhere}", broker_url=f"redis://{nowhere}"))
