@@ -34,7 +34,7 @@ class Split(NamedTuple):
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = report.arguments(description)
     parser.add_argument("--pairs", type=int, help="training pairs of each corpus; all by default")
-    parser.add_argument("--sentences", type=int, default=200, help="test sentences of each set")
+    parser.add_argument("--sentences", type=int, default=500, help="test sentences of each set")
     parser.add_argument("--homes", type=Path, help="a folder in which to keep the trained models for the next run")
     return parser
 

@@ -19,6 +19,7 @@ from benchmarks.report import arguments, read_jsonl, table
 from clir.app import Clir
 from clir.engines.base import Candidate
 from clir.evaluation import ranker
+from clir.evaluation.translation import word_error_rate
 from clir.selection import paper
 from clir.selection.choice import Choice, Example
 from clir.selection.examples import read_examples
@@ -114,6 +115,11 @@ class Trial:
         wanted = size([row.references[0] for row in self.test])
         outputs = {"best engine": self.outputs[self.best], "trained": texts(self.trained)}
         return {name: size(output) / wanted for name, output in outputs.items()}
+
+    def errors(self) -> Row:
+        references = [row.references[0] for row in self.test]
+        outputs = {"best engine": self.outputs[self.best], "trained": texts(self.trained)}
+        return {name: word_error_rate(output, references, self.pair.target) for name, output in outputs.items()}
 
     def garbage(self) -> Row:
         """Both kinds pass most checks, and come first in the operator's order."""
@@ -213,6 +219,7 @@ def measure(folder: Path, names: Sequence[str], size: int | None, encoder: Remem
             trial = Trial(app, pair, *(read_examples(path)[:size] for path in paths))
             tables["chrF"][name] = trial.quality()
             tables["Length as a share of the references'"][name] = trial.length()
+            tables["Word error rate"][name] = trial.errors()
             tables["Change in chrF with a garbage engine"][name] = trial.garbage()
             tables["Cascade at one price"][name] = trial.cascade()
             tables["Mean sentence chrF of each rank"][name] = trial.ranks()

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
+import statistics
 from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -33,6 +35,8 @@ class Evidence(NamedTuple):
     """Those that some candidate holds."""
     in_source: Floats
     """1 for an n-gram of the source, such as a name; -1 where Japanese or Chinese would have transcribed it."""
+    common_phrases: Floats
+    """How far every two candidates share stretches of about three words; zero for a candidate and itself."""
 
     def held_by(self, kept: Sequence[int]) -> NDArray[np.bool_]:
         return np.asarray(self.grams.held[:, kept].any(axis=1))
@@ -42,7 +46,8 @@ class Evidence(NamedTuple):
         held, rows = self.grams.held[:, kept], self.held_by(kept)
         grams = Ngrams(self.grams.key[rows], self.grams.order[rows], self.grams.repeated[rows], held[rows])
         traits = {name: values[list(kept)] for name, values in self.traits.items()}
-        return Evidence([self.engines[at] for at in kept], traits, self.source_width, grams, self.in_source[rows])
+        engines, phrases = [self.engines[at] for at in kept], self.common_phrases[kept][:, kept]
+        return Evidence(engines, traits, self.source_width, grams, self.in_source[rows], phrases)
 
 
 class Resources(NamedTuple):
@@ -70,7 +75,21 @@ def observe(contest: Contest, pair: Pair, resources: Resources) -> Evidence:
     rows = held[:, :-1].any(axis=1)
     grams = Ngrams(key[rows], order[rows], repeated[rows], held[rows, :-1])
     sign = -1 if pair.target in UNSPACED and pair.source not in UNSPACED else 1
-    return Evidence([each.engine for each in candidates], traits, width(source), grams, sign * held[rows, -1])
+    engines = [each.engine for each in candidates]
+    return Evidence(engines, traits, width(source), grams, sign * held[rows, -1], common_phrases(texts, pair.target))
+
+
+def common_phrases(texts: Sequence[str], lang: str) -> Floats:
+    """Dice coefficients, or all zero where the texts are too few or too short for them to tell anything."""
+    size = 5 if lang in UNSPACED else 12
+    dice = np.zeros((len(texts), len(texts)))
+    if len(texts) > 2 and statistics.median(map(len, texts)) >= 3 * size:
+        phrases = [
+            {text[at : at + size] for at in range(len(text) - size + 1)} or {text} for text in map(str.lower, texts)
+        ]
+        for (i, one), (j, other) in combinations(enumerate(phrases), 2):
+            dice[i, j] = dice[j, i] = 2 * len(one & other) / (len(one) + len(other))
+    return dice
 
 
 def word_translations(lexicon: Source, pair: Pair) -> Callable[[str], dict[str, float]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from clir.selection.evidence import Features
-from clir.selection.model import Ballot, Model, Weights, scored
+from clir.selection.learned import Ballot, scored
+from clir.selection.model import Model, Weights
 from clir.selection.paper import Verdict
 
 _SHOWN = ("score", "expected_chrf", "agreement", "record", "coverage", "fluency", "meaning")

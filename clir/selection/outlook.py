@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clir.selection.evidence import Evidence
-from clir.selection.model import Model, Weights, ballot, outlook_features, predict, scored
-from clir.selection.training import UNTRAINED, Lesson, in_order, ridge, without_outliers
+from clir.selection.learned import ballot, outlook_features, predict, scored
+from clir.selection.model import UNTRAINED, Model, Weights
+from clir.selection.training import Lesson, in_order, ridge, without_outliers
 
 _CONFIDENCE_PRIOR = 0.5
 _GAIN_PRIOR = 30.0

@@ -15,9 +15,10 @@ from clir.selection.checks import rejections
 from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example, rank_of
 from clir.selection.evidence import Resources, observe, word_translations
 from clir.selection.explain import learned_verdict
-from clir.selection.model import Model, ballot, cascade_order, credible, outlook_features, predict
+from clir.selection.learned import ballot, credible, outlook_features, predict
+from clir.selection.model import UNTRAINED, Model, blend, cascade_order
 from clir.selection.outlook import fit_outlook
-from clir.selection.training import UNTRAINED, Lesson, blend, fit_choice, lesson
+from clir.selection.training import Lesson, fit_choice, lesson
 from clir.store import state
 from clir.store.database import upsert
 from clir.store.tables.selectors import selectors
@@ -131,7 +132,8 @@ class Selector:
         lessons = []
         for source, references, candidates in examples[:: math.ceil(len(examples) / MOST_EXAMPLES) or 1]:
             if voters := [each.candidate for each in _check((source, candidates), pair) if _has_vote(each)]:
-                lessons.append(lesson(Example(source, references, voters), observe((source, voters), pair, resources)))
+                evidence = observe((source, voters), pair, resources)
+                lessons.append(lesson(Example(source, references, voters), evidence, pair.target))
         return lessons
 
 

@@ -4,36 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from clir.selection.choice import Example
 from clir.selection.evidence import Evidence, Features
-from clir.selection.model import (
-    Ballot,
-    Model,
-    Phrasing,
-    Weights,
-    ballot,
-    chance,
-    credible,
-    score_features,
-    support_features,
-    weigh,
-)
+from clir.selection.learned import Ballot, ballot, chance, credible, score_features, support_features, weigh
+from clir.selection.model import FEW, UNTRAINED, Model, Phrasing, Weights
 from clir.selection.ngrams import Floats, chrf, ngrams
+from clir.text.analysis import words
 
-K = TypeVar("K")
+_ERROR_COST = 0.1
+"""In chrF, for each word error. chrF alone rewards length, and would teach the selector to prefer wordy candidates."""
 
-UNTRAINED = Model()
-_FEW = (2, 3)
 _FOLDS = 8
 _SAMPLED_NGRAMS = 150_000
 _PHRASING_SIZE = 10_000
 _RECORD_PRIOR = 20
 """In examples."""
-_REVIEW_PRIOR = 20
 _SUPPORT_PRIOR = 10.0
 _SCORE_PRIOR = 1.0
 _ENGINE_PRIOR = 30.0
@@ -46,21 +36,25 @@ class Lesson(NamedTuple):
     """For each n-gram."""
     quality: Floats
     """Each candidate's chrF."""
+    errors: Floats
+    """Its word error rate, up to 2."""
 
     def only(self, kept: Sequence[int]) -> Lesson:
-        if list(kept) == list(range(len(self.quality))):
+        if (places := list(kept)) == list(range(len(self.quality))):
             return self
-        return Lesson(
-            self.evidence.only(kept), self.in_reference[self.evidence.held_by(kept)], self.quality[list(kept)]
-        )
+        in_reference = self.in_reference[self.evidence.held_by(kept)]
+        return Lesson(self.evidence.only(kept), in_reference, self.quality[places], self.errors[places])
 
 
-def lesson(example: Example, evidence: Evidence) -> Lesson:
-    grams = ngrams([*(candidate.text for candidate in example.candidates), example.references[0]])
+def lesson(example: Example, evidence: Evidence, lang: str) -> Lesson:
+    texts = [*(candidate.text for candidate in example.candidates), example.references[0]]
+    grams = ngrams(texts)
     shared = grams.shared()
     lengths = np.einsum("iio->io", shared)
     in_reference = grams.held[grams.held[:, :-1].any(axis=1), -1]
-    return Lesson(evidence, in_reference, chrf(shared[-1, :-1], lengths[:-1], lengths[-1]))
+    *made, wanted = (words(text, lang) for text in texts)
+    errors = np.array([Levenshtein.distance(each, wanted) for each in made]) / max(len(wanted), 1)
+    return Lesson(evidence, in_reference, chrf(shared[-1, :-1], lengths[:-1], lengths[-1]), errors.clip(max=2))
 
 
 def fit_choice(lessons: Sequence[Lesson]) -> Model:
@@ -95,7 +89,7 @@ def fit_choice(lessons: Sequence[Lesson]) -> Model:
         support=support,
         phrasing=dict(zip(phrasing.keys.tolist(), phrasing.log_odds.round(2).tolist(), strict=True)),
         score=score,
-        score_among_few={voters: score_among(voters) for voters in _FEW if voters < len(cascade)},
+        score_among_few={voters: score_among(voters) for voters in FEW if voters < len(cascade)},
         cascade=cascade,
     )
 
@@ -113,7 +107,7 @@ def _fit_records(lessons: Sequence[Lesson]) -> Weights:
     """Engines are compared on the texts that they share, since one that abstains on hard texts would look too good."""
     rows = [dict(zip(each.evidence.engines, np.eye(len(each.quality)), strict=True)) for each in lessons]
     prior = {engine: UNTRAINED.record(engine) for row in rows for engine in row}
-    records = _within_contests(lessons, rows, prior, dict.fromkeys(prior, _RECORD_PRIOR))
+    records = _within_contests(lessons, rows, prior, dict.fromkeys(prior, _RECORD_PRIOR), error_cost=0)
     shift = max(records.values()) - max(prior.values())
     return {engine: record - shift for engine, record in records.items()}
 
@@ -165,7 +159,7 @@ def _fit_score(lessons: Sequence[Lesson], features: Sequence[Features], prior: W
         for row in features
         for name in row
     }
-    return prior | _within_contests(lessons, features, prior, pull)
+    return prior | _within_contests(lessons, features, prior, pull, _ERROR_COST)
 
 
 def _fit_order(lessons: Sequence[Lesson], scores: Sequence[Floats]) -> list[str]:
@@ -183,10 +177,13 @@ def _fit_order(lessons: Sequence[Lesson], scores: Sequence[Floats]) -> list[str]
         best = [max(floor, row.get(order[-1], floor)) for row, floor in zip(rows, best, strict=True)]
 
 
-def _within_contests(lessons: Sequence[Lesson], rows: Sequence[Features], prior: Weights, pull: Weights) -> Weights:
+def _within_contests(
+    lessons: Sequence[Lesson], rows: Sequence[Features], prior: Weights, pull: Weights, error_cost: float
+) -> Weights:
     """Regress each candidate's lead over its rivals. Long texts count for more, as they do in a corpus's chrF."""
     names, x = _matrix([{name: values - values.mean() for name, values in row.items()} for row in rows])
-    y = np.concatenate([each.quality - each.quality.mean() for each in lessons])
+    merits = [each.quality - error_cost * each.errors for each in lessons]
+    y = np.concatenate([merit - merit.mean() for merit in merits])
     widths = np.concatenate([np.full(len(each.quality), each.evidence.source_width + 1) for each in lessons])
     root = np.sqrt(widths / widths.mean())
     return ridge(names, x * root[:, None], y * root, prior, [pull[name] for name in names])
@@ -205,30 +202,3 @@ def ridge(names: Sequence[str], x: Floats, y: Floats, prior: Mapping[str, float]
     start = np.array([prior.get(name, 0.0) for name in names])
     weights = start + np.linalg.solve(x.T @ x + np.diag(pull), x.T @ (y - x @ start))
     return dict(zip(names, weights.tolist(), strict=True))
-
-
-def blend(from_references: Model, from_reviews: Model) -> Model:
-    """The two in proportion to their examples.
-
-    Confidence stays with the references: an approved text is often a candidate itself, so it flatters them all.
-    """
-    if not from_reviews.examples:
-        return from_references
-    share = from_reviews.examples / (from_reviews.examples + from_references.examples + _REVIEW_PRIOR)
-
-    def mix(old: Mapping[K, float], new: Mapping[K, float]) -> dict[K, float]:
-        return {key: (1 - share) * old.get(key, 0) + share * new.get(key, 0) for key in {**old, **new}}
-
-    old, new = from_references, from_reviews
-    return Model(
-        examples=old.examples + new.examples,
-        records=old.records | mix({engine: old.record(engine) for engine in new.records}, new.records),
-        support=mix(old.support, new.support),
-        phrasing=mix(old.phrasing, new.phrasing),
-        score=mix(old.score, new.score),
-        score_among_few={voters: mix(old.score_among(voters), new.score_among(voters)) for voters in _FEW},
-        confidence=old.confidence,
-        gain=old.gain,
-        worthwhile_gain=old.worthwhile_gain,
-        cascade=old.cascade,
-    )

@@ -76,6 +76,13 @@ def test_a_long_unrelated_sentence_is_left_out(app):
     assert choice.assessments[0].rejection == "unlike any other engine's translation"
 
 
+def test_the_right_words_in_no_order_have_no_vote(app):
+    said = "The valve of the water pump in the cellar has been leaking since {}."
+    salad = "been water The since cellar leaking of has the Monday valve in pump the."
+    choice = choose(app, salad=salad, **{day: said.format(day) for day in ("Monday", "yesterday", "noon")})
+    assert [bool(each.rejection) for each in choice.assessments] == [True, False, False, False]
+
+
 def test_the_gloss_is_the_last_resort(app):
     assert choose(app, gloss="valve pump leaky", pattern="Valve leak is.").winner.engine == "pattern"
     last = choose(app, gloss="valve pump leaky", neural="")
