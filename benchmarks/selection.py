@@ -21,7 +21,7 @@ from clir.engines.base import Candidate
 from clir.evaluation import ranker
 from clir.evaluation.translation import word_error_rate
 from clir.selection import paper
-from clir.selection.choice import Choice, Example
+from clir.selection.choice import RANKS, Choice, Example
 from clir.selection.examples import read_examples
 from clir.selection.model import Model
 from clir.text.analysis import words
@@ -159,8 +159,8 @@ class Trial:
         ranked = defaultdict(list)
         for text, choice, row in zip(texts(self.trained), self.trained, self.test, strict=True):
             ranked[choice.rank].append(chrf([text], [row]))
-        means = {rank: fmean(ranked[rank] or [np.nan]) for rank in ranker.RANKS}
-        return means | {f"% {rank}": 100 * len(ranked[rank]) / len(self.test) for rank in ranker.RANKS}
+        means = {rank: fmean(ranked[rank] or [np.nan]) for rank in RANKS}
+        return means | {f"% {rank}": 100 * len(ranked[rank]) / len(self.test) for rank in RANKS}
 
     def reviews(self) -> Row:
         """One reviewer picks the candidate nearest to the reference; the other types the reference."""

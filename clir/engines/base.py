@@ -10,6 +10,9 @@ from typing import Any, NamedTuple, Protocol
 from clir.errors import UnavailableError
 from clir.text.languages import Pair
 
+GLOSS = "gloss"
+"""The engine that has no vote, and wins only when nothing else is left."""
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Indel, Levenshtein
 
+from clir.selection.choice import RANKS
 from clir.text.analysis import tokens
 
-RANKS = "ABCD"
 _DEPTH = 4
 _SMALLEST_LEAF = 40
 

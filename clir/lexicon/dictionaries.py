@@ -13,7 +13,6 @@ import sqlalchemy as sa
 
 from clir.errors import ClirError, NotFoundError
 from clir.lexicon.base import LONGEST_ENTRY, Entry
-from clir.lexicon.dictionary_files import Sense
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.glossary import dictionaries
@@ -38,6 +37,12 @@ def _translations(key: sa.Column[str], *found: sa.Column[str]) -> sa.Executable:
 
 _FORWARDS = _translations(entries.c.source_key, entries.c.target, entries.c.target_key)
 _BACKWARDS = _translations(entries.c.target_key, entries.c.source, entries.c.source_key)
+
+
+class Sense(NamedTuple):
+    source: str
+    target: str
+    weight: float
 
 
 class Dictionary(NamedTuple):

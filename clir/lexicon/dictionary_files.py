@@ -6,11 +6,11 @@ import re
 import string
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from clir import files
 from clir.errors import ClirError
 from clir.lexicon import exchange
+from clir.lexicon.dictionaries import Sense
 from clir.lexicon.exchange.unit import Report, named_pair
 from clir.text.languages import Pair
 
@@ -23,12 +23,6 @@ _DICTD_ASIDE = re.compile(r'\s+(?:"|\w[\w ]*:)')
 _DICTD_DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 _DICTD_SUFFIX = re.compile(r"\.(?:index|dict|dict\.dz)$")
 _UNCOMMON = 0.5
-
-
-class Sense(NamedTuple):
-    source: str
-    target: str
-    weight: float
 
 
 def read(path: Path, pair: Pair | None, report: Report) -> tuple[Pair, Iterator[Sense]]:

@@ -12,10 +12,10 @@ import sqlalchemy as sa
 
 from clir.errors import ClirError, NotFoundError
 from clir.review.publishing import publish
-from clir.review.queue import RANKS
 from clir.review.suggestions import OPEN
 from clir.review.texts import checked
 from clir.review.visibility import LARGEST_ID, Visible, allowed, fetch
+from clir.selection.choice import RANKS
 from clir.store.database import Database
 from clir.store.tables.reviews import reviews, suggestions
 from clir.store.tables.translations import translations

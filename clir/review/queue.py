@@ -19,8 +19,6 @@ from clir.store.tables.translations import translations
 from clir.text.normalise import printable
 
 STATES = ("waiting", "suggested", "approved", "rejected")
-KINDS = ("query", "title", "summary", "sentence", "text")
-RANKS = ("A", "B", "C", "D")
 
 _t = translations.c
 _SHOWN = (_t.id, _t.pair, _t.kind, _t.source, _t.text, _t.engine, _t.state, _t.rank, _t.seen, _t.edits, _t.priority)

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from clir.engines.base import Candidate
 
 STRATEGIES = ("learned", "paper")
-LAST_RESORT = "gloss"
-"""The engine that has no vote, and wins only when nothing else is left."""
+RANKS = ("A", "B", "C", "D")
 
-_RANK_FLOORS = {"A": 0.6, "B": 0.45, "C": 0.3, "D": 0.0}
+_RANK_FLOORS = (0.6, 0.45, 0.3, 0.0)
 
 Contest = tuple[str, Sequence[Candidate]]
 """A source text and its candidates, in the operator's order of engines."""
@@ -26,7 +25,7 @@ class Example(NamedTuple):
 
 def rank_of(confidence: float) -> str:
     """Sumita's four ranks: A perfect, B fair, C acceptable, D nonsense."""
-    return next(rank for rank, floor in _RANK_FLOORS.items() if confidence >= floor)
+    return next(rank for rank, floor in zip(RANKS, _RANK_FLOORS, strict=True) if confidence >= floor)
 
 
 @dataclass(frozen=True, slots=True)

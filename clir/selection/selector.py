@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
+from clir.engines.base import GLOSS
 from clir.errors import ClirError
 from clir.selection import paper
 from clir.selection.checks import rejections
-from clir.selection.choice import LAST_RESORT, STRATEGIES, Assessment, Choice, Contest, Example, rank_of
+from clir.selection.choice import STRATEGIES, Assessment, Choice, Contest, Example, rank_of
 from clir.selection.evidence import Resources, observe, word_translations
 from clir.selection.explain import learned_verdict
 from clir.selection.learned import ballot, credible, outlook_features, predict
@@ -143,8 +144,8 @@ def _check(contest: Contest, pair: Pair) -> list[Assessment]:
 
 
 def _has_vote(assessment: Assessment) -> bool:
-    return not assessment.rejection and assessment.candidate.engine != LAST_RESORT
+    return not assessment.rejection and assessment.candidate.engine != GLOSS
 
 
 def _is_contested(contest: Contest) -> bool:
-    return len({candidate.text for candidate in contest[1] if candidate.engine != LAST_RESORT}) > 1
+    return len({candidate.text for candidate in contest[1] if candidate.engine != GLOSS}) > 1

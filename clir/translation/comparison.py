@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clir.corpus import formats
-from clir.engines.base import Candidate
+from clir.engines.base import GLOSS, Candidate
 from clir.errors import UnavailableError
 from clir.evaluation.translation import Usage
 from clir.selection.choice import Example
 from clir.selection.examples import read_examples
 from clir.text.languages import Pair
 from clir.translation import pieces
-from clir.translation.model import GLOSS
 
 if TYPE_CHECKING:
     from clir.app import Clir

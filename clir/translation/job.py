@@ -9,22 +9,21 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from clir.engines.base import Engine
+from clir.engines.base import GLOSS
 from clir.selection.choice import Choice
-from clir.text.languages import Pair, language
+from clir.text.languages import language
 from clir.translation import background, cache, pieces
 from clir.translation.contest import Contest
-from clir.translation.model import GLOSS, PASSING_KINDS, Outcome, Translation, Untranslated
+from clir.translation.model import PASSING_KINDS, REJECTED, Outcome, Translation, Untranslated
 from clir.translation.plan import Plan
 from clir.translation.recall import Recall
-from clir.translation.routes import Route
+from clir.translation.routes import Route, gloss_mark
 
 if TYPE_CHECKING:
     from clir.app import Clir
 
 _WRITE_SECONDS = 0.05
 """How long after the deadline a caller waits for a busy database."""
-REJECTED = "a reviewer rejected its translation"
 
 
 class Job:
@@ -146,7 +145,3 @@ class Job:
             from clir.search.updates import translations_changed  # not at the top: search is built on this package
 
             translations_changed(self._app, changed)
-
-
-def gloss_mark(gloss: Engine | None, pair: Pair) -> str:
-    return f"gloss({gloss.version(pair) if gloss else 'off'})"

@@ -7,18 +7,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from clir.engines.base import GLOSS
+
 Kind = Literal["query", "text", "title", "summary", "sentence"]
 State = Literal["machine", "approved", "rejected"]
 
 PASSING_KINDS = ("query", "text")
 """What visitors type. It belongs to no document, so it expires."""
-GLOSS = "gloss"
 PROCESSED = "processed"
 """The engine whose output is index terms, never a translation to read."""
 MEMORY = "memory"
 GLOSSARY = "glossary"
 VERBATIM = "verbatim"
 """Names that stand where an engine's would: a reviewer's text, a glossary entry, and text with nothing to translate."""
+REJECTED = "a reviewer rejected its translation"
 
 
 def digest(text: str) -> str:

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from clir.engines import kinds
-from clir.engines.base import Config
+from clir.engines.base import GLOSS, Config
 from clir.errors import ClirError
 from clir.text.languages import Pair
 from clir.translation.downloads import NEURAL
-from clir.translation.model import GLOSS, Translation
+from clir.translation.model import Translation
 
 if TYPE_CHECKING:
     from clir.app import Clir

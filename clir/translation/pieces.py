@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from clir.engines.base import Candidate
+from clir.engines.base import GLOSS, Candidate
 from clir.selection.choice import Assessment, Choice, rank_of
 from clir.text.languages import UNSPACED
 from clir.text.sentences import sentence_spans
-from clir.translation.model import GLOSS, GLOSSARY, MEMORY, VERBATIM, Option, Translation
+from clir.translation.model import GLOSSARY, MEMORY, VERBATIM, Option, Translation
 
 _WRAPPED = re.compile(r"(?<=[\u3000-\u9fff])[^\S\n]*\n\s*+(?=[\u3000-\u9fff])")
 _UNIVERSAL = re.compile(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from clir.engines.base import Candidate
+from clir.engines.base import GLOSS, Candidate
 from clir.selection.choice import Choice
 from clir.store.database import Database
 from clir.translation import cache, pieces, sentences
-from clir.translation.model import GLOSS, GLOSSARY, MEMORY, VERBATIM, Translation, digest
+from clir.translation.model import GLOSSARY, MEMORY, VERBATIM, Translation, digest
 from clir.translation.plan import Plan
 from clir.translation.terminology import whole_entry
 

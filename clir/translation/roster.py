@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from clir.engines import kinds
-from clir.engines.base import Config, Engine
+from clir.engines.base import GLOSS, Config, Engine
 from clir.errors import ClirError, NotFoundError
 from clir.store import state
 from clir.store.database import upsert
@@ -19,7 +19,7 @@ from clir.store.tables.translations import engine_usage, engines
 from clir.store.turns import take_turn
 from clir.text.languages import Pair
 from clir.translation import usage
-from clir.translation.model import GLOSS, PROCESSED
+from clir.translation.model import PROCESSED
 from clir.translation.routes import PIVOT, Leg, Route, through_english
 
 if TYPE_CHECKING:

@@ -154,6 +154,11 @@ class Route:
             yield text, reply and Candidate(self.name, reply.text, f"through English: {english[text]}")
 
 
+def gloss_mark(gloss: Engine | None, pair: Pair) -> str:
+    """As `Route.mark`."""
+    return f"gloss({gloss.version(pair) if gloss else 'off'})"
+
+
 def through_english(inward: Sequence[Leg], outward: Sequence[Leg]) -> list[Route]:
     """Each engine that has both legs, or else every way that starts with the first engine into English."""
     same = [Route((first, second)) for first in inward for second in outward if first.engine is second.engine]

@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
+from clir.engines.base import GLOSS
 from clir.errors import ClirError
 from clir.store.tables.documents import collections
 from clir.text import analysis
 from clir.text.languages import Pair
 from clir.text.normalise import printable
-from clir.translation import background, cache, downloads
-from clir.translation.job import REJECTED, Job, gloss_mark
+from clir.translation import background, cache
 from clir.translation.model import (
-    GLOSS,
     GLOSSARY,
     MEMORY,
     PASSING_KINDS,
     PROCESSED,
+    REJECTED,
     VERBATIM,
     Kind,
     Outcome,
@@ -33,19 +33,19 @@ from clir.translation.model import (
 )
 from clir.translation.plan import Plan
 from clir.translation.roster import Roster
-from clir.translation.routes import Route
+from clir.translation.routes import Route, gloss_mark
 from clir.translation.sentences import OUTDATED
 
 if TYPE_CHECKING:
     from clir.app import Clir
     from clir.lexicon.glossary import Snapshot
+    from clir.translation.job import Job
 
 log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 200_000
 MOST_LATE_JOBS = 16
 """Calls that may go on after their deadline. Beyond that, a call gets what needs no engine."""
-_WRITES_BETWEEN_EXPIRIES = 1000
 
 
 class Translator:
@@ -105,7 +105,7 @@ class Translator:
         if plan.store and kind not in PASSING_KINDS:
             self._adopt(rows.values(), kind)
         if due := {source: rows.get(source) for source in sources if source not in outcomes}:
-            outcomes |= Job(self._app, plan, due).run() if deadline is None else self._until(deadline, plan, due)
+            outcomes |= self._run(plan, due, deadline)
             self._count_writes(len(due) * (plan.store and kind in PASSING_KINDS))
         return [outcomes[source] for source in sources]
 
@@ -165,6 +165,8 @@ class Translator:
 
     def download_defaults(self, pairs: Iterable[Pair]) -> None:
         """Fetch the neural models that these pairs need on this host. It takes minutes, so not in a request."""
+        from clir.translation import downloads
+
         downloads.download_defaults(self._app, self.roster, pairs)
 
     def mark_seen(self, ids: Iterable[int]) -> None:
@@ -219,8 +221,13 @@ class Translator:
             with self._app.db.write() as connection:
                 cache.keep(connection, passing, kind)
 
-    def _until(self, deadline: float, plan: Plan, due: dict[str, cache.Row | None]) -> dict[str, Outcome]:
-        """A call that repeats one still running waits for that one."""
+    def _run(self, plan: Plan, due: dict[str, cache.Row | None], deadline: float | None) -> dict[str, Outcome]:
+        """With a deadline, a call that repeats one still running waits for that one."""
+        from clir.translation.job import Job  # a search that the cache answers does without
+
+        job = Job(self._app, plan, due)
+        if deadline is None:
+            return job.run()
         key = (
             plan.pair,
             plan.kind,
@@ -231,7 +238,6 @@ class Translator:
             *(route.mark for route in plan.routes),
             *due,
         )
-        job = Job(self._app, plan, due)
         with self._lock:
             self._running = {key: each for key, each in self._running.items() if not each[1].done()}
             if key not in self._running and len(self._running) < MOST_LATE_JOBS:
@@ -244,9 +250,9 @@ class Translator:
         return job.so_far(keep=future is not None)
 
     def _count_writes(self, rows: int) -> None:
-        """The bound holds even if nothing calls `expire` on a schedule."""
+        """The bound holds, within a tenth, even if nothing calls `expire` on a schedule. Each call reads every row."""
         self._writes += rows
-        if self._writes >= min(_WRITES_BETWEEN_EXPIRIES, self._app.settings.translation_cache_rows):
+        if self._writes >= self._app.settings.translation_cache_rows / 10:
             self._writes = 0
             self.expire()
 

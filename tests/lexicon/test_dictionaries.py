@@ -5,8 +5,7 @@ import pytest
 from clir.app import Clir
 from clir.errors import ClirError
 from clir.lexicon import dictionary_files
-from clir.lexicon.dictionaries import Dictionaries
-from clir.lexicon.dictionary_files import Sense
+from clir.lexicon.dictionaries import Dictionaries, Sense
 from clir.text import analysis
 from clir.text.languages import Pair
 

@@ -8,8 +8,7 @@ import sqlalchemy as sa
 
 from clir.app import Clir
 from clir.documents.collections import ensure_collection
-from clir.lexicon.dictionaries import Dictionaries
-from clir.lexicon.dictionary_files import Sense
+from clir.lexicon.dictionaries import Dictionaries, Sense
 from clir.store.tables.documents import collections
 from clir.text.languages import Pair
 from clir.translation import setup, translator
