@@ -21,7 +21,7 @@ _MOST_SYMBOLS = 5
 """Words and variables in a source pattern. The target pattern may have twice as many."""
 _LONGEST_VARIABLE = 10
 _FEW_PAIRS = 30_000
-"""In a larger corpus, a pattern with a variable must have been seen twice."""
+_SHORT_PHRASE, _SHORT_SENTENCE = 3, 12
 _UNMATCHED_NEGATION = -4.0
 """Added to the log-probabilities of a pattern that denies on one side only, which is seldom right."""
 
@@ -161,6 +161,17 @@ def _denies(bitext: Bitext, spans: Spans, patterns: Array) -> Array:
     return _outside_variables(sums[spans.source + spans.source_length] - sums[spans.source], patterns) > 0
 
 
+def _worth_keeping(bitext: Bitext, spans: Spans, patterns: Array, firsts: Array) -> Array:
+    """At each pattern's first occurrence. In a large corpus it must be in two sentences, or be a short plain phrase."""
+    if bitext.size <= _FEW_PAIRS:
+        return np.ones(len(patterns), bool)
+    sentences = np.repeat(np.arange(bitext.size, dtype=np.int32), bitext.source.lengths)[spans.source]
+    short = (spans.source_length <= _SHORT_PHRASE) | (bitext.source.lengths[sentences] <= _SHORT_SENTENCE)
+    kept, sentences = short[patterns[:, 0]] & (patterns[:, 1] < 0), sentences[patterns[:, 0]]
+    kept[firsts[sentences != sentences[firsts]]] = True
+    return np.asarray(kept)
+
+
 def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     """`tags` has each source word's usual tag, which is all that will be known of an input."""
     scratch = np.full(4 * LONGEST_PHRASE**2, -1)
@@ -175,12 +186,12 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
         np.tile(np.array([-1, -2], np.int8), (len(variables), 1)),
     )
 
-    counts: Array
     sources, targets = (first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
-    counts = np.bincount(first_same_pair(sources, targets))
+    firsts = first_same_pair(sources, targets)
+    counts: Array = np.bincount(firsts)
     distinct = np.flatnonzero(counts)
+    kept = _worth_keeping(bitext, spans, patterns, firsts)[distinct]
     patterns, sources, targets, counts = (column[distinct] for column in (patterns, sources, targets, counts))
-    kept = (counts > 1) | (patterns[:, 1] < 0) | (bitext.size <= _FEW_PAIRS)
     scores = [smoothed(counts, sources, targets)[kept], smoothed(counts, targets, sources)[kept]]
     patterns, counts = patterns[kept], counts[kept]
     unmatched = _denies(bitext, spans, patterns) != _denies(bitext.reverse, spans.reverse, patterns)
