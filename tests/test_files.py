@@ -68,7 +68,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_gzip_that_expands_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 1_000_000)
+    monkeypatch.setattr(files.binary, "FREE_EXPANSION", 1_000_000)
     with pytest.raises(ClirError, match="expands"):
         text_of(gzip.compress(b"a" * 5_000_000))
 

@@ -119,7 +119,7 @@ def test_a_scan_behind_a_typed_cover_is_reported_but_an_illustration_is_not(read
 
 
 LOCKED = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
-LOCKED_OFFICE = files.OLE_MAGIC + bytes(500) + "EncryptedPackage".encode("utf-16-le")
+LOCKED_OFFICE = files.binary.OLE_MAGIC + bytes(500) + "EncryptedPackage".encode("utf-16-le")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_each_slide_is_a_page_with_its_tables_groups_and_notes(read_as):
 
 @pytest.mark.parametrize("name", ["a.docx", "a.xlsx", "a.pptx"])
 def test_an_office_file_that_expands_too_far_is_refused(read_as, monkeypatch, name):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 100_000)
+    monkeypatch.setattr(files.binary, "FREE_EXPANSION", 100_000)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", bytes(2_000_000))

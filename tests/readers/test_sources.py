@@ -144,7 +144,7 @@ def test_archives_nested_too_deep_are_refused(read_as):
 
 
 def test_expansion_is_counted_across_nested_archives(read_as, monkeypatch):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 1_000_000)
+    monkeypatch.setattr(files.binary, "FREE_EXPANSION", 1_000_000)
     inner = zipped({"a.txt": "x" * 600_000})
     first, second = read_as("a.zip", zipped({"1.zip": inner, "2.zip": inner}))
     assert len(first.text) == 600_000

@@ -1,171 +1,24 @@
-"""Text and tables from files as people save them: gzipped or not, in any usual encoding, with any usual separator."""
+"""The rows of a workbook, or of text with any usual separator."""
 
-import codecs
 import csv
 import datetime
-import gzip
-import io
-import os
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, TextIO
 
 from clir.errors import ClirError
+from clir.files.binary import OLE_MAGIC, ZIP_MAGIC, Source, open_binary, read_package
+from clir.files.text import MAX_LINE, open_text
 
-Source = str | os.PathLike[str] | IO[bytes]
 Row = tuple[int, list[str]]
 
-SAMPLE_BYTES = 200_000
-MAX_LINE = 50_000_000
 MAX_COLUMNS = 16_384  # as in Excel
-MAX_WHOLE_BYTES = 500_000_000  # of a file that has to be in memory all at once
-MAX_EXPANSION = 200  # times the compressed size; text shrinks by 3 to 20
-FREE_EXPANSION = 10_000_000  # bytes that may expand at any ratio
-
-ZIP_MAGIC = b"PK\x03\x04"
-OLE_MAGIC = b"\xd0\xcf\x11\xe0"
-UNDECODABLE = "\udcff"  # a lone surrogate, which no decoded text contains
-WRONG_ENCODING = "some bytes aren't text in the file's encoding; save it as UTF-8, or name its encoding"
-
-# What programs really write under these names: "Shift_JIS" from Excel has ㈱ and 髙, and UTF-8 may have a BOM.
-_SUPERSETS = {
-    "ascii": "utf-8-sig",
-    "utf-8": "utf-8-sig",
-    "shift_jis": "cp932",
-    "shift_jis_2004": "cp932",
-    "iso8859-1": "cp1252",
-    "euc_kr": "cp949",
-    "gb2312": "gb18030",
-}
 _TABLE_SAMPLE = 1_000_000  # characters
-_MIN_CONFIDENCE = 0.001  # UTF-8 with a damaged byte scores below this, as some other script
 
-
-def _refuse(error: UnicodeError) -> tuple[str, int]:
-    raise ClirError(WRONG_ENCODING) from error
-
-
-def _mark(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return UNDECODABLE, error.end
-
-
-codecs.register_error("clir.refuse", _refuse)
-codecs.register_error("clir.mark", _mark)
 csv.field_size_limit(MAX_LINE)
-
-
-def check_expansion(expanded: int, compressed: int) -> None:
-    if expanded > max(FREE_EXPANSION, MAX_EXPANSION * compressed):
-        raise ClirError(f"the file expands to more than {MAX_EXPANSION} times its size, which is the limit")
-
-
-@dataclass(slots=True)
-class Expansion:
-    """Bytes, counted across all that is packed inside one file. The outermost layer gives `compressed`."""
-
-    compressed: int = 0
-    expanded: int = 0
-
-    def add(self, size: int) -> None:
-        self.expanded += size
-        check_expansion(self.expanded, self.compressed)
-
-
-class _Gunzipped(io.RawIOBase):
-    """Unlike GzipFile, this closes its file, limits expansion and reports damage as a ClirError."""
-
-    def __init__(self, file: io.BufferedReader, expansion: Expansion) -> None:
-        self._file = file
-        self._expansion, self._outermost = expansion, not expansion.compressed
-        self._gzip = gzip.GzipFile(fileobj=file)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            size = self._gzip.readinto(buffer)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ClirError(f"the gzip file is damaged or cut short: {error}") from error
-        if self._outermost:  # a pipe can't say how much of it was read
-            self._expansion.compressed = (self._file if self._file.seekable() else self._gzip).tell()
-        self._expansion.add(size)
-        return size
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()
-
-
-def open_binary(source: Source, expansion: Expansion | None = None) -> io.BufferedReader:
-    """The bytes of a file, gunzipped if need be. `peek()` shows the first SAMPLE_BYTES, even of a pipe."""
-    stream: Any = source
-    if isinstance(source, str | os.PathLike):
-        try:
-            stream = Path(source).open("rb")  # noqa: SIM115
-        except OSError as error:
-            raise ClirError(f"can't read {os.fspath(source)}: {error.strerror}") from error
-    file = io.BufferedReader(stream, SAMPLE_BYTES)
-    if file.peek().startswith(b"\x1f\x8b"):
-        return io.BufferedReader(_Gunzipped(file, expansion or Expansion()), SAMPLE_BYTES)
-    return file
-
-
-def read_whole(file: IO[bytes]) -> io.BytesIO:
-    whole = io.BytesIO()
-    while block := file.read(1 << 20):
-        whole.write(block)
-        if whole.tell() > MAX_WHOLE_BYTES:
-            raise ClirError(f"the file is larger than {MAX_WHOLE_BYTES // 10**6} MB, the limit for its format")
-    whole.seek(0)
-    return whole
-
-
-def read_package(file: IO[bytes]) -> io.BytesIO:
-    """An Office file, in memory. Most are zip archives, which their libraries unpack with no limit."""
-    whole = read_whole(file)
-    if whole.read(4) == ZIP_MAGIC:
-        with zipfile.ZipFile(whole) as archive:
-            members = archive.infolist()
-        check_expansion(sum(member.file_size for member in members), whole.seek(0, os.SEEK_END))
-    elif "EncryptedPackage".encode("utf-16-le") in whole.getvalue():
-        raise ClirError("the file is encrypted; save a copy with no password")
-    whole.seek(0)
-    return whole
-
-
-def codec_name(encoding: str) -> str:
-    try:
-        name = codecs.lookup(encoding).name
-        "".encode(name)  # refuses codecs that aren't for text, such as base64
-    except LookupError:
-        raise ClirError(f"unknown encoding {encoding!r}; usual ones are utf-8, cp932, utf-16 and cp1252") from None
-    return _SUPERSETS.get(name, name)
-
-
-def open_text(source: Source, encoding: str | None = None, *, strict: bool = True) -> TextIO:
-    """A text stream whose lines end in "\\n". Closing it closes `source`.
-
-    Bytes that don't decode raise ClirError. If `strict` is false they become UNDECODABLE instead, so that the
-    caller can report one row and keep the others.
-    """
-    codec = codec_name(encoding) if encoding else None
-    file = open_binary(source)
-    return io.TextIOWrapper(file, codec or _detected(file.peek()), errors="clir.refuse" if strict else "clir.mark")
-
-
-def _detected(sample: bytes) -> str:
-    import chardet
-
-    guess = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False)
-    return codec_name(guess["encoding"] if guess["encoding"] and guess["confidence"] > _MIN_CONFIDENCE else "utf-8")
 
 
 def table_rows(source: Source, encoding: str | None = None, *, quoted: bool = True) -> Iterator[Row]:
