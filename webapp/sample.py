@@ -6,7 +6,8 @@ from pathlib import Path
 
 import indexer
 from clir.app import Clir
-from clir.corpus import formats, store
+from clir.corpus import store
+from clir.corpus.sources import formats
 from clir.documents.options import ReadOptions
 from clir.text.languages import Pair
 from indexer import submit

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import time
 from typing import TYPE_CHECKING
 
 import click
@@ -31,6 +33,8 @@ def jobs(context: click.Context) -> None:
 @pass_app
 def list_jobs(app: Clir, limit: int, as_json: bool) -> None:
     """The latest jobs. This is the default."""
+    from tabulate import tabulate
+
     from indexer.follow import printable
     from indexer.jobs import recent
 
@@ -40,14 +44,12 @@ def list_jobs(app: Clir, limit: int, as_json: bool) -> None:
     elif not found:
         say("There are no jobs yet: `clir index` starts one.")
     else:
-        rows = [("Job", "State", "Started", "Progress", "Problems", "Collection", "What")]
-        rows += [
-            (str(j.id), j.state, _time(j.created), _progress(j), f"{j.problems:,}", j.collection or "", j.description)
+        rows = [
+            (j.id, j.state, _time(j.created), _progress(j), f"{j.problems:,}", j.collection, printable(j.description))
             for j in found
         ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            click.echo(printable("  ".join(map(str.ljust, row, widths))).rstrip())
+        headings = ["job", "state", "started", "progress", "problems", "collection", "what"]
+        click.echo(tabulate(rows, headings, "plain", disable_numparse=True))
 
 
 @jobs.command()
@@ -123,8 +125,6 @@ def see_through(app: Clir, job_id: int, detach: bool) -> None:
 
 
 def _time(seconds: float) -> str:
-    import time
-
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
@@ -135,8 +135,6 @@ def _progress(job: Job) -> str:
 
 
 def _as_dict(job: Job) -> dict[str, object]:
-    import dataclasses
-
     return dataclasses.asdict(job) | {"stages": [stage._asdict() for stage in job.stages]}
 
 

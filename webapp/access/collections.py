@@ -47,7 +47,7 @@ def listed(db: Database) -> list[Collection]:
 def _change(connection: sa.Connection, name: str, **values: bool) -> int:
     update = collections.update().where(collections.c.name == name).values(values).returning(collections.c.id)
     if (changed := connection.scalar(update)) is None:
-        raise NotFoundError(f"there is no collection named {name}")
+        raise NotFoundError(f"there is no collection {name[:100]!r}")
     return int(changed)
 
 

@@ -10,6 +10,7 @@ from flask import abort, current_app, flash, render_template, request, session
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from clir.errors import ClirError
 from clir.review import queue
 from clir.review.decisions import Decision, decide_all
 from clir.review.visibility import LARGEST_ID
@@ -79,11 +80,10 @@ def approve_all() -> ResponseReturnValue:
     except ValueError:
         abort(400, "An item is its id and its number of edits.")
     if not decisions:
-        complain(_("Select the translations to approve."))
-    elif made := decide_all(clir(), reviewer(), decisions):
-        done(
-            _("Translations approved: %(count)s", count=len(made)), [one.id for one in made], (one.pair for one in made)
-        )
-    if decisions and len(made) < len(decisions):
+        raise ClirError(_("Select the translations to approve."))
+    if made := decide_all(clir(), reviewer(), decisions):
+        message = _("Translations approved: %(count)s", count=len(made))
+        done(message, [one.id for one in made], (one.pair for one in made))
+    if len(made) < len(decisions):
         complain(_("Left out, because they had changed meanwhile: %(count)s", count=len(decisions) - len(made)))
     return back()
