@@ -23,11 +23,12 @@ from clir.text.normalise import normalise, strip_accents
 
 log = logging.getLogger(__name__)
 
-_FORMAT = f"8.{analysis.VERSION}"
+_FORMAT = f"9.{analysis.VERSION}"
 _MOST_ENTRIES = {"ja": 14, "en": 24, "word": 24, "name": 14, "latin": 40, "kanji": 2}
 _KEYED = {"ja": "en", "en": "ja", "word": "ja"}
 """Tables whose entries are analysed when compiled, with their language. Names are too many for that."""
 _REMARK = re.compile(r"\s*\([^()]*\)")
+_PLACEHOLDERS = re.compile(r"^be |\b(?:one|someone|somebody)'s |\b(?:someone|somebody|something|oneself)\b ?")
 _FORMS = """
     SELECT idseq, text, EXISTS (SELECT 1 FROM {priority} WHERE kid = form.ID) FROM {form} form ORDER BY form.ID"""
 _SENSES = """
@@ -143,7 +144,7 @@ def _words(package: sqlite3.Connection) -> Iterator[tuple[str, str, str, float]]
         spellings = [(text, 1.0 if common else 0.4) for text, common in kanji[entry]]
         spellings += [(text, (1.0 if common else 0.4) * (1 if in_kana else 0.1)) for text, common in kana[entry]]
         for rank, gloss in enumerate(_REMARK.sub("", _REMARK.sub("", glosses)).split("\t")):
-            gloss = gloss.strip().removeprefix("to ")
+            gloss = _PLACEHOLDERS.sub("", gloss.strip().removeprefix("to ")).strip()
             if not 0 < len(terms := analysis.terms(gloss, "en")) <= LONGEST_ENTRY:
                 continue
             exact = 1.0 if len(terms) > gloss.count(" ") else 0.4  # "give in" is a poor entry for "give"

@@ -16,12 +16,13 @@ class Lexicon:
 
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
         """Each source has one vote, which its entries share; weights are relative to the best."""
-        mixed: dict[str, Entry] = {}
+        weights: dict[str, float] = {}
+        texts: dict[str, str] = {}
         for source in self.sources:
             entries = source.lookup(key, pair)
             total = sum(entry.weight for entry in entries)
             for entry in entries:
-                known = mixed.get(entry.key, entry._replace(weight=0))
-                mixed[entry.key] = known._replace(weight=known.weight + entry.weight / total)
-        ranked = sorted(mixed.values(), key=lambda entry: -entry.weight)
-        return [entry._replace(weight=entry.weight / ranked[0].weight) for entry in ranked]
+                weights[entry.key] = weights.get(entry.key, 0) + entry.weight / total
+                texts.setdefault(entry.key, entry.text)
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        return [Entry(texts[one], one, weights[one] / weights[ranked[0]]) for one in ranked]

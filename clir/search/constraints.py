@@ -20,11 +20,9 @@ _SURE = 0.6
 _LONGEST_PHRASE = 30
 
 
-def ask(
-    planner: Planner, plan: Plan, parsed: Parsed, query: Query, among: frozenset[int] | None, passages: int
-) -> Ask | None:
+def ask(planner: Planner, plan: Plan, parsed: Parsed, query: Query, among: frozenset[int] | None) -> Ask | None:
     """None if no document in the plan's language can match."""
-    scored = scoring(plan, passages)
+    scored = scoring(plan)
     if not query.words:  # nothing but stop words: the phrase is searched
         scored = _as_written(parsed.text, plan.lang)
     must = []
@@ -32,13 +30,13 @@ def ask(
         inside = {
             word.stem for word in query.words if 0 <= word.start - clause.start < len(clause.text) and not word.whole
         }
-        groups = [group for group in plan.groups if group.word.stem in inside and group.word.start >= 0]
+        groups = [group for group in plan.groups if group.word.stem in inside and not group.word.stray]
         must.append(_forms(clause, groups, plan.lang, query.lang))
     must_not = []
     for clause in parsed.excluded:
-        lang = Query.of(clause.text, query.lang).own_language()
-        unwanted = planner.plan(Query.of(clause.text, lang), plan.lang, plan.counts)
-        must_not += _forms(clause, [group for group in unwanted.groups if not group.word.whole], plan.lang, lang)
+        unwanted = _in_own_language(clause.text, query.lang)
+        groups = [group for group in planner.plan(unwanted, plan.lang, plan.counts).groups if not group.word.whole]
+        must_not += _forms(clause, groups, plan.lang, unwanted.lang)
     if not (scored and all(must)):
         return None
     filters = {name: values for name, values in planner.search.filters.items() if values and name != "lang"}
@@ -46,6 +44,11 @@ def ask(
     if among is not None:
         tags.append(in_collections(among))
     return Ask(plan, scored, tags, [Bool(forms) for forms in must], must_not)
+
+
+def _in_own_language(text: str, lang: str) -> Query:
+    query = Query.of(text, lang)
+    return query if (own := query.language_of(query.words)) == lang else Query.of(text, own)
 
 
 def _as_written(text: str, lang: str) -> list[Node]:

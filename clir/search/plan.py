@@ -6,7 +6,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from clir.search.counts import Counts
@@ -37,11 +37,9 @@ class Group:
     alternatives: Sequence[Alternative]
     weight: float = 1.0
     idf: float = 0.0
+    values: Sequence[float] = ()
+    """What a match of each alternative is worth."""
     switched_off: Sequence[Alternative] = ()
-
-    def values(self, passages: int) -> list[float]:
-        """What a match of each alternative is worth. A rare wrong sense cannot win on its own IDF."""
-        return [self.weight * one.strength * min(self.idf, idf(one.frequency, passages)) for one in self.alternatives]
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,16 +114,25 @@ def _best(
     return found
 
 
-def with_shared_idf(plans: Sequence[Plan]) -> list[Plan]:
-    """Give each word one IDF over all languages, as if they were one collection, so that their scores compare."""
+def valued(plans: Sequence[Plan], weights: Weights) -> list[Plan]:
+    """A word has one IDF and one weight over all languages, as in one collection, so that their scores compare."""
     passages = sum(plan.counts.passages for plan in plans)
     frequency: dict[Word, float] = defaultdict(float)
-    for plan in plans:
-        for group in plan.groups:
-            if shares := [one.strength**2 for one in group.alternatives]:
-                expected = sum(share * one.frequency for share, one in zip(shares, group.alternatives, strict=True))
-                frequency[group.word] += expected / math.sqrt(sum(shares) * max(shares))
-    return [
-        replace(plan, groups=[replace(group, idf=idf(frequency[group.word], passages)) for group in plan.groups])
-        for plan in plans
-    ]
+    senses: dict[Word, float] = defaultdict(lambda: 1)
+    for group in (group for plan in plans for group in plan.groups):
+        if shares := [one.strength**2 for one in group.alternatives]:
+            expected = sum(share * one.frequency for share, one in zip(shares, group.alternatives, strict=True))
+            frequency[group.word] += expected / math.sqrt(sum(shares) * max(shares))
+            senses[group.word] = max(senses[group.word], sum(shares) / max(shares))
+    factor = {"reading": weights.reading_match, "neighbour": weights.neighbour_match}
+
+    def with_values(group: Group) -> Group:
+        """An alternative's IDF is capped at the word's, so a rare wrong sense cannot win."""
+        cap, weight = idf(frequency[group.word], passages), group.weight / senses[group.word] ** weights.ambiguity
+        values = [
+            weight * one.strength * factor.get(one.source, 1) * min(cap, idf(one.frequency, passages))
+            for one in group.alternatives
+        ]
+        return Group(group.word, group.alternatives, group.weight, cap, values, group.switched_off)
+
+    return [Plan(plan.lang, plan.counts, list(map(with_values, plan.groups))) for plan in plans]

@@ -127,7 +127,7 @@ def query_translation(plan: Plan, by_engine: Translation | None, ranked: Sequenc
     words = [word for word in map(_shown_word, plan.groups) if word.alternatives]
     if by_engine and not by_engine.gloss:
         return QueryTranslation(plan.lang, by_engine.text, by_engine.engine, words, by_engine.id)
-    own = (group for group in plan.groups if not group.word.whole and group.word.start >= 0)
+    own = (group for group in plan.groups if not group.word.whole and not group.word.stray)
     best = dict.fromkeys(one.text for group in own for one in group.alternatives[:1] if one.source != "translated")
     return QueryTranslation(plan.lang, " ".join(best), "gloss", words)
 

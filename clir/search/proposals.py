@@ -12,8 +12,9 @@ from clir.lexicon.base import LONGEST_ENTRY, Entry, Source
 from clir.lexicon.jmdict import JMdict
 from clir.search.query import Query, Word
 from clir.search.weights import Weights
-from clir.text import analysis, romaji
+from clir.text import analysis, japanese, romaji
 from clir.text.frequency import frequencies
+from clir.text.irregular import base_form
 from clir.text.languages import Pair, language
 from clir.text.words import bigrams
 
@@ -42,6 +43,8 @@ def itself(query: Query, target: str, weights: Weights) -> Iterator[Proposal]:
         entries = [Entry(word.text, word.stem, 1) if target == query.lang else entry(word.text, target)]
         if code := _CODE.fullmatch(word.stem):  # ISO-9001, ISO 9001 and ISO9001
             entries += [Entry(word.text, joint.join(code.groups()), 0.9) for joint in ("-", " ", "")]
+        if target == "ja" and len(word.stem) > 4 and japanese.KATAKANA.fullmatch(word.stem):
+            entries += [Entry(spelling, spelling, 0.9) for spelling in japanese.lengthenings(word.stem)]
         if pairs := bigrams(word.stem):
             entries.append(Entry(word.text, " ".join(pairs[:_MOST_BIGRAMS]), 0.9))
         if target == query.lang == "ja" and _KANA.fullmatch(word.folded):  # ねこ for 猫
@@ -62,8 +65,10 @@ def is_native(word: Word, lang: str, target: str) -> bool:
 
 def looked_up(query: Query, target: str, sources: Sequence[Source], weights: Weights) -> Iterator[Proposal]:
     for span in query.spans(1, LONGEST_ENTRY):
-        key = " ".join(word.stem for word in span)
-        for lang, source in itertools.product({query.lang, query.language_of(span)} - {target}, sources):
+        keys = [" ".join(word.stem for word in span)]
+        if query.lang == "en" and (base := " ".join(base_form(word.stem) for word in span)) != keys[0]:
+            keys.append(base)
+        for key, lang, source in itertools.product(keys, {query.lang, query.language_of(span)} - {target}, sources):
             if entries := source.lookup(key, Pair(lang, target)):
                 trust = weights.corpus if source.name == "corpus" else 1.0
                 if lang != query.lang and lang == "en":  # mostly the name of a product
@@ -101,6 +106,6 @@ def from_engine(
             votes.append(Proposal([asked], [Entry(text, key, 1)], "engine", weights.engine))
             used.update(key.split())
         if not word.whole and (keep_all or word.stem not in used):
-            strays.append(word._replace(start=-1, end=-1))
+            strays.append(word._replace(stray=True))
             votes.append(Proposal(strays[-1:], [Entry(word.text, word.stem, 1)], "engine", 1))
     return strays, votes

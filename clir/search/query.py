@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from clir.text.languages import language
 
 MOST_WORDS = 60
 """Of a longer query, only the rarest words are searched."""
+_TOUCHING = re.compile("[- ‐'’]*")
+_NEAR = re.compile("[^,;:!?、。]{0,8}")
 
 
 class Word(NamedTuple):
@@ -27,6 +30,8 @@ class Word(NamedTuple):
     """Whether a hyphen ties it to the next word."""
     whole: Word | None = None
     """The compound that this is a part of."""
+    stray: bool = False
+    """Whether it comes from the engines' translation, and stands for no word of the query."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +64,6 @@ class Query:
             return "en"
         return "ja" if scripts == {"Han"} and language(self.lang).script == "Latin" else self.lang
 
-    def own_language(self) -> str:
-        return self.language_of(self.words)
-
     def within(self, start: int, end: int) -> list[Word]:
         return [word for word in self.words if start <= word.start and word.end <= end]
 
@@ -72,7 +74,7 @@ class Query:
                 if last > first:
                     before, after = self.words[last - 1 : last + 1]
                     gap = self.text[before.end : after.start]
-                    if after.whole != word.whole or (gap.strip(" -‐'’") if touching else len(gap) > 8):
+                    if after.whole != word.whole or not (_TOUCHING if touching else _NEAR).fullmatch(gap):
                         break
                 if last - first + 1 >= shortest:
                     yield self.words[first : last + 1]

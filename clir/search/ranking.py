@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
@@ -100,19 +100,15 @@ def _scored(
     rows = [row for group in by_language.values() for row in group]
     if not rows:
         return []
-    total = sum(plan.counts.passages for plan in plans.values())
-    words: list[rescore.Floats] = []
-    matches: list[Any] = []
-    for lang, group in by_language.items():
-        lexical = rescore.lexical(plans[lang], group, total, weights)
-        words.append(lexical.score + weights.window * lexical.window)
-        matches += list(lexical.matches)
+    found = [rescore.lexical(plans[lang], group, weights) for lang, group in by_language.items()]
+    words = rescore.total(found, weights)
+    matches = [row for one in found for row in one.matches]
     cosines = np.full((len(rows), 2), np.nan)
     if meaning:
         cosines = rescore.cosines(
             [r.vectors if r.encoder == meaning.encoder else None for r in rows], meaning.vectors.result()[0]
         )
-    scores = rescore.fuse(np.concatenate(words), cosines, _share_of_names(plans), weights)
+    scores = rescore.fuse(words, cosines, _share_of_names(plans), weights)
     return [
         Ranked(score, row.lang, row.id, *details)
         for score, row, *details in zip(scores.tolist(), rows, matches, cosines, strict=True)

@@ -6,6 +6,8 @@ The back ends only find candidates. The order comes from here, so it is the same
 from __future__ import annotations
 
 import itertools
+import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,11 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clir.search.plan import Plan
+from clir.search.query import Word
 from clir.search.weights import Weights
 from clir.text.encoder import Vectors, unit, unpack
 
 Floats = NDArray[np.float64]
 _PART_LENGTH = 1.5
+_LEAD = 15
+"""Terms. Over this many, the bonus for an early match falls to a third."""
 _STRIDE = 6
 """Terms. A window is three strides: about a sentence."""
 
@@ -27,34 +32,52 @@ class Lexical(NamedTuple):
 
     matches: Floats
     """What each of the plan's alternatives scored."""
-    score: Floats
+    words: Sequence[Word]
+    scores: Floats
+    """What each of those words scored."""
     window: Floats
     """The worth of the query words that stand together in the best window."""
 
 
-def lexical(plan: Plan, rows: Sequence[Any], passages: int, weights: Weights) -> Lexical:
+def lexical(plan: Plan, rows: Sequence[Any], weights: Weights) -> Lexical:
     """BM25 in which each word scores as its best alternative."""
     groups = [group for group in plan.groups if group.alternatives]
     keys = [one.key for group in groups for one in group.alternatives]
     if not keys:
-        return Lexical(np.zeros((len(rows), 0)), np.zeros(len(rows)), np.zeros(len(rows)))
-    values = np.array([value for group in groups for value in group.values(passages)])
+        return Lexical(np.zeros((len(rows), 0)), [], np.zeros((len(rows), 0)), np.zeros(len(rows)))
+    values = np.array([value for group in groups for value in group.values])
     sizes = [len(group.alternatives) for group in groups]
     row, alternative, position = _occurrences(keys, [(r.terms + r.extras + r.translated).split() for r in rows])
 
-    frequency = np.bincount(row * len(keys) + alternative, minlength=len(rows) * len(keys)).reshape(len(rows), -1)
+    counted = 1 + weights.lead * np.exp(-position / _LEAD)
+    frequency = np.bincount(row * len(keys) + alternative, counted, len(rows) * len(keys)).reshape(len(rows), -1)
     length = np.array([r.terms.count(" ") for r in rows]) / max(plan.counts.mean_length, 1)
     # A page of a long document is as long as it was cut, which says nothing about it.
     length = np.where([r.is_part for r in rows], length.clip(max=_PART_LENGTH), length)
     saturation = weights.k1 * (1 - weights.b + weights.b * length)[:, None]
     matches = values * frequency * (weights.k1 + 1) / (frequency + saturation)
-    score = np.maximum.reduceat(matches, np.cumsum([0, *sizes[:-1]]), axis=1).sum(axis=1)
+    scores = np.maximum.reduceat(matches, np.cumsum([0, *sizes[:-1]]), axis=1)
 
     group = np.repeat(np.arange(len(groups)), sizes)[alternative]
     strides = np.zeros((len(rows), position.max(initial=0) // _STRIDE + 3, len(groups)), np.float32)
     np.maximum.at(strides, (row, position // _STRIDE, group), values.astype(np.float32)[alternative])
     windows = np.maximum(np.maximum(strides[:, :-2], strides[:, 1:-1]), strides[:, 2:])
-    return Lexical(matches, score, (windows @ np.ones(len(groups), np.float32)).max(axis=1).astype(np.float64))
+    window = (windows @ np.ones(len(groups), np.float32)).max(axis=1).astype(np.float64)
+    return Lexical(matches, [group.word for group in groups], scores, window)
+
+
+def total(languages: Sequence[Lexical], weights: Weights) -> Floats:
+    """A word that most candidates have says little about which of them is the best."""
+    having: Counter[Word] = Counter()
+    for one in languages:
+        having.update(dict(zip(one.words, np.count_nonzero(one.scores, axis=0).tolist(), strict=True)))
+    fading = -weights.crowding / sum(len(one.window) for one in languages)
+    return np.concatenate(
+        [
+            one.scores @ np.exp([fading * having[word] for word in one.words]) + weights.window * one.window
+            for one in languages
+        ]
+    )
 
 
 def _occurrences(keys: Sequence[str], texts: Sequence[Sequence[str]]) -> tuple[NDArray[np.intp], ...]:
@@ -91,10 +114,12 @@ def cosines(packed: Sequence[bytes | None], query: Vectors) -> Floats:
 def fuse(words: Floats, meaning: Floats, names: float, weights: Weights) -> Floats:
     """Add the lexical score, as a share of the best, and the cosines.
 
-    The encoder knows few names, so the cosines count for less the more of the query's weight lies in names. A passage
-    without vectors gets the cosine that is usual for its lexical score, so that it is neither buried nor favoured.
+    The cosines count for more where even the best lexical score is low. The encoder knows few names, so they count for
+    less the more of the query's weight lies in names. A passage without vectors gets the cosine that is usual for its
+    lexical score, so that it is neither buried nor favoured.
     """
-    share = words / max(words.max(initial=0), 1e-9)
+    best = max(float(words.max(initial=0)), 1e-9)
+    share = words / best
     closeness = meaning @ np.array([weights.document_cosine, weights.sentence_cosine])
     missing = np.isnan(closeness)
     if missing.all():
@@ -102,6 +127,6 @@ def fuse(words: Floats, meaning: Floats, names: float, weights: Weights) -> Floa
     if missing.any():
         order = share[~missing].argsort()
         closeness[missing] = np.interp(share[missing], share[~missing][order], np.sort(closeness[~missing]))
-    trust = 1 - weights.names_discount * names
+    trust = (1 - weights.names_discount * names) * min(2, math.sqrt(weights.usual_score / best))
     most = 1 + trust * (weights.document_cosine + weights.sentence_cosine)
     return (share + trust * closeness.clip(min=0)) / most  # type: ignore[no-any-return]

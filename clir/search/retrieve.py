@@ -53,19 +53,17 @@ def term(alternative: Alternative, weight: float = 1.0) -> Term:
     return Term("translated" if alternative.source == "translated" else "terms", tuple(alternative.key.split()), weight)
 
 
-def scoring(plan: Plan, passages: int) -> list[Query]:
+def scoring(plan: Plan) -> list[Query]:
     """Each boost divides out the IDF that the back end will put in, so that it scores what the plan says."""
-    values = [group.values(passages) for group in plan.groups]
-    least = min(
-        sorted((value for row in values for value in row), reverse=True)[MOST_CLAUSES : MOST_CLAUSES + 1], default=0
-    )
+    values = sorted((value for group in plan.groups for value in group.values), reverse=True)
+    least = values[MOST_CLAUSES] if len(values) > MOST_CLAUSES else 0
     frequency = plan.counts.frequencies(
         {part for group in plan.groups for one in group.alternatives if " " in one.key for part in one.key.split()}
     )
     clauses: list[Query] = []
-    for group, row in zip(plan.groups, values, strict=True):
+    for group in plan.groups:
         members = []
-        for one, value in zip(group.alternatives, row, strict=True):
+        for one, value in zip(group.alternatives, group.values, strict=True):
             if value > least:
                 counted = [frequency[part] for part in one.key.split()] if " " in one.key else [one.frequency]
                 members.append(term(one, value / sum(idf(count, plan.counts.passages) for count in counted)))

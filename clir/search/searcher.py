@@ -14,7 +14,7 @@ from clir.search.backends.base import Request, Term
 from clir.search.constraints import ask
 from clir.search.discretion import discreet
 from clir.search.model import Results, Search
-from clir.search.plan import Plan, with_shared_idf
+from clir.search.plan import Plan, valued
 from clir.search.planner import Planner
 from clir.search.query import Query
 from clir.search.records import index_name
@@ -99,10 +99,9 @@ class Searcher:
         meaning = ranking.Meaning.of(query.text, app.encoder) if counts and app.encoder else None
         translations = self._translations(query, list(counts), search, notices)
         planner = Planner(app, search, weights)
-        plans = with_shared_idf([planner.plan(query, to, one, translations.get(to)) for to, one in counts.items()])
+        plans = valued([planner.plan(query, to, one, translations.get(to)) for to, one in counts.items()], weights)
 
-        passages = sum(plan.counts.passages for plan in plans)
-        asks = [one for plan in plans if (one := ask(planner, plan, parsed, query, among, passages))]
+        asks = [one for plan in plans if (one := ask(planner, plan, parsed, query, among))]
         generation = revisions.get(generations.CURRENT, "")
         limit = max(weights.depth, search.limit * search.page)
         found = retrieve(

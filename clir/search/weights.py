@@ -19,7 +19,7 @@ class Weights:
     reading_of_known_word: float = 0.1  # a factor
     cognate: float = 1.0
     neighbour: float = 0.8
-    neighbour_of_known_word: float = 0.4
+    neighbour_of_known_word: float = 0.3
     engine: float = 0.7
 
     # How guesses fade with their similarity: nothing under the floor, and the full vote from `sure`.
@@ -33,12 +33,13 @@ class Weights:
 
     # From votes to a word's alternatives.
     faintest: float = 0.2  # of a dictionary's best entry; a rarer sense does not vote
-    context: float = 1.0
-    sure: float = 0.5  # the votes with which the best alternative has full strength
+    context: float = 2.0
+    sure: float = 0.6  # the votes with which the best alternative has full strength
     least: float = 0.14  # of the best alternative
     least_phrase: float = 0.35
     most: int = 7
     root: float = 0.5  # strength is this power of the share
+    form: float = 0.8  # a factor for an irregular form of an English alternative
     translated: float = 0.5  # the strength of the word itself in a translated title or summary
 
     # The weight of a word. An ordinary one has 1.
@@ -48,12 +49,18 @@ class Weights:
     part: float = 0.25
     part_of_unknown_word: float = 0.7
     engine_word: float = 0.5  # one that only the engines' translation has
+    ambiguity: float = 0.15  # the weight falls with this power of the number of likely alternatives
+    crowding: float = 0.35  # and with the share of the candidates that have the word
 
     # Scoring.
+    reading_match: float = 1.35  # factors for a match of an alternative from these sources
+    neighbour_match: float = 0.8
     depth: int = 60
-    k1: float = 0.9
-    b: float = 0.75
-    window: float = 0.2
-    document_cosine: float = 1.0
-    sentence_cosine: float = 0.7
+    k1: float = 0.8
+    b: float = 0.95
+    lead: float = 0.26  # how much more a match counts at the very start, where the title is
+    window: float = 0.33
+    document_cosine: float = 0.85
+    sentence_cosine: float = 0.82
     names_discount: float = 0.7
+    usual_score: float = 20.0  # the best lexical score at which the cosines have the weights above

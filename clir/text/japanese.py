@@ -86,10 +86,19 @@ def term(base: str, noun: bool = True) -> str:
     return base
 
 
+def lengthenings(loanword: str) -> set[str]:
+    """Spellings with one long vowel more or fewer: インタフェース and インターフェース."""
+    cuts = [(loanword[:at], loanword[at:]) for at in range(2, min(len(loanword), 20))]
+    return {head + (tail[1:] if tail[0] == "ー" else "ー" + tail) for head, tail in cuts if head[-1] != "ー"}
+
+
 def parts(noun: str) -> tuple[str, ...]:
     """関西国際空港 is 関西, 国際 and 空港; 東大寺 is 東大 and 寺."""
     if KATAKANA.fullmatch(noun):
-        return split_compound(noun, "ja", shortest=3)
+        if (long_ones := split_compound(noun, "ja", shortest=3)) or len(noun) < 7:
+            return long_ones
+        found = split_compound(noun, "ja", shortest=2)  # ログ and アナライザ; but a name is all such scraps
+        return found if sum(len(part) == 2 for part in found) <= 2 else ()
     if len(noun) < 3:
         return ()
     return (
