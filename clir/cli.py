@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
 import gc
 import logging
@@ -50,6 +51,7 @@ def cli(ctx: click.Context) -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and starve the encoder's
     gc.set_threshold(50_000)  # the default spends a tenth of start-up looking for cycles
+    atexit.register(gc.freeze)  # and the last look, at exit, as much again
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("clir").setLevel(logging.INFO)
     try:

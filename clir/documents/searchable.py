@@ -62,7 +62,7 @@ def make_searchable(app: Clir, ids: Sequence[int]) -> None:
 
 def _analyse(document: sa.Row[*tuple[Any, ...]], languages: Sequence[str]) -> list[dict[str, Any]]:
     number, _, collection_id, lang, title, summary, text = document
-    lang = lang or detect(f"{title}\n{text[:400]}", languages)
+    lang = lang or detect(f"{title}\n{text}", languages)
     rows = []
     for n, (start, stop) in enumerate(cut(text)):
         words, terms, extras = analysis.analyse(

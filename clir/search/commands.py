@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from clir.search.model import Hit, Results
 
 _NOT_FOR_A_TERMINAL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_WIDTH = 300
+"""Characters of a translation; --json has it all."""
 _MARKED = {"fg": "yellow", "underline": True}
 
 
@@ -78,11 +80,13 @@ def _print_translations(results: Results, explain: bool) -> None:
 def _print_hit(number: int, hit: Hit) -> None:
     place = f"{hit.lang} · {hit.collection}/{hit.id}" + (f" · page {hit.page}" if hit.page else "")
     lines = [
-        _styled(hit.title or hit.id, hit.title_marks, bold=True) + _styled(f"  {place} · {hit.score:.2f}", dim=True)
+        _styled(hit.title and f"{hit.title}  ", hit.title_marks, bold=True)
+        + _styled(f"{place} · {hit.score:.2f}", dim=True)
     ]
     if shown := hit.translated:
         label = "reviewed" if shown.reviewed else shown.engine
         both = " — ".join(filter(None, (shown.title, shown.summary)))
+        both = both if len(both) <= _WIDTH else both[:_WIDTH] + "…"
         lines.append(_styled(both, fg="cyan") + _styled(f" ({label})", dim=True))
     lines.append(_styled(hit.snippet.text, hit.snippet.marks))
     if hit.explanation:

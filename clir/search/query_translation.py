@@ -48,7 +48,9 @@ class QueryTranslator:
         translator = self._app.translator
         found = {pair: translator.stored([text], pair, paid=paid)[0] for pair in pairs}
         late = False
-        if wanted := [pair for pair, stored in found.items() if stored is None and translator.has_engines(pair)]:
+        if wanted := [
+            pair for pair, stored in found.items() if stored is None and translator.has_engines(pair, "query")
+        ]:
             late = not self._dispatch(text, wanted, None if patient else self._app.settings.query_deadline, paid)
             found |= {pair: translator.stored([text], pair, provisional=True)[0] for pair in wanted}
         return {pair.target: translation for pair, translation in found.items() if translation}, late

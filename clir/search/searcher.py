@@ -33,7 +33,7 @@ NO_ENCODER = "The sentence encoder is not available, so results are ranked by th
 OLD_ANALYSIS = "Text is analysed differently since the upgrade, so some documents may be missed: run `clir reindex`."
 NO_WORDS = "Add a word to search for: filters and excluded words only narrow a search."
 NO_COLLECTION = "There is no collection of that name."
-LATE = "The translation engines did not answer in time, so the query was translated word by word."
+LATE = "A translation engine did not answer in time, so the search went on with the other translations."
 
 
 @dataclass(slots=True)

@@ -6,15 +6,19 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 
 from clir.errors import ClirError, UnavailableError
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 120
@@ -29,6 +33,8 @@ class Database:
         if parsed.get_backend_name() not in ("sqlite", "postgresql"):
             raise ClirError("setting database_url: use a sqlite:// or postgresql:// URL")
         self.embedded = parsed.get_backend_name() == "sqlite"
+        if not (self.embedded or find_spec("psycopg")):
+            raise ClirError("PostgreSQL needs an extra: run `pip install '.[postgres]'` in clir's source folder")
         self.engine = sa.create_engine(
             parsed if self.embedded else parsed.set(drivername="postgresql+psycopg"),
             connect_args={"timeout": _BUSY_SECONDS} if self.embedded else {"connect_timeout": 5},
@@ -106,4 +112,8 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
 
 def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`, on either database."""
-    return (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql  # slow to import
+
+    return postgresql.insert(table)

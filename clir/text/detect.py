@@ -16,9 +16,10 @@ from clir.text.languages import LANGUAGES, language
 from clir.text.normalise import normalise
 from clir.text.words import script
 
-_SAMPLE = 400
+_SAMPLE = 800
 _RUNS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]|[\p{L}\p{M}--\p{Han}\p{Hiragana}\p{Katakana}]+", regex.V1)
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_CHINESE_PARTICLE = re.compile("[的了是在也而之其]")
 _UNLISTED = 2e-7
 """The share given to a word that is not in a language's list."""
 _LONGEST_KANJI_RUN = 16
@@ -38,21 +39,25 @@ def _identifier(languages: tuple[str, ...]) -> Any:
 
 
 def _han_language(text: str, among: Sequence[str]) -> str:
-    """Kanji alone are Japanese unless they are many, or include a character that Japanese does not write."""
-    han = "".join(regex.findall(r"\p{Han}", text))
+    """Kanji alone are Japanese, unless Japanese does not write one of them or they read as a Chinese sentence."""
     if _KANA.search(text) or "zh" not in among:
         return "ja"
-    return (
-        "ja"
-        if "ja" in among and len(han) <= _LONGEST_KANJI_RUN and len(han.encode("cp932", "ignore")) == 2 * len(han)
-        else "zh"
-    )
+    han = "".join(regex.findall(r"\p{Han}", text))
+    is_sentence = len(han) > _LONGEST_KANJI_RUN and _CHINESE_PARTICLE.search(han)
+    return "ja" if "ja" in among and not is_sentence and len(han.encode("cp932", "ignore")) == 2 * len(han) else "zh"
+
+
+def _sample(text: str) -> str:
+    """From all over a long text, which may well begin and end with a licence or headers in another language."""
+    if len(text) <= _SAMPLE:
+        return text
+    return " ".join(text[start : start + _SAMPLE // 8] for start in range(0, len(text), len(text) // 8 + 1))
 
 
 def detect(text: str, among: Sequence[str], prior: str | None = None) -> str:
     """`prior` is favoured where the text leaves doubt; by default it is the first of `among`."""
     prior = prior or among[0]
-    sample = normalise(text[:_SAMPLE])
+    sample = normalise(_sample(text))
     runs = re.findall("[a-z]+", sample) if sample.isascii() else _RUNS.findall(sample)
     if not runs:
         return prior

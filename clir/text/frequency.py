@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import functools
+import gzip
 import math
 from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
+import msgpack
+
+_LISTS = Path(find_spec("wordfreq").origin).with_name("data")  # type: ignore[arg-type, union-attr]
 _JOINTS = ("", "s", "n", "es", "en")
 _LONGEST_COMPOUND = 48
 _RAREST_PART = 2e-7
@@ -14,10 +20,18 @@ _RAREST_PART = 2e-7
 
 @functools.cache
 def frequencies(lang: str, size: Literal["small", "best"] = "small") -> Mapping[str, float]:
-    """Share of running text for each word; "small" stops at one in a million. Empty for a language without a list."""
-    import wordfreq
+    """Share of running text for each word; "small" stops at one in a million. Empty for a language without a list.
 
-    return wordfreq.get_frequency_dict(lang, size) if lang in wordfreq.available_languages(size) else {}
+    These are wordfreq's lists, read from its files, because importing it takes a fifth of a one-off search.
+    """
+    path = _LISTS / f"{'small' if size == 'small' else 'large'}_{lang}.msgpack.gz"
+    if not path.exists():
+        return {} if size == "small" else frequencies(lang)
+    _header, *by_centibel = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+    shares: dict[str, float] = {}
+    for centibels, words in enumerate(by_centibel):
+        shares.update(dict.fromkeys(words, 10 ** (-centibels / 100)))
+    return shares
 
 
 def is_word(word: str, lang: str) -> bool:
