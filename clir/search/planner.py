@@ -17,7 +17,6 @@ from clir.search.records import translated_term
 from clir.search.vocabulary import Words
 from clir.search.weights import Weights
 from clir.text.frequency import frequencies, is_word
-from clir.text.irregular import forms_of
 from clir.text.languages import Pair
 from clir.translation.model import Translation
 
@@ -39,10 +38,10 @@ class Planner:
         offers = list(proposals.itself(query, target, weights))
         if self.search.translate:
             offers += proposals.looked_up(query, target, app.lexicon.sources, weights)
+        if target == "en":
+            offers = [proposals.with_forms(offer, weights) for offer in offers]
         if target == query.lang or not self.search.translate:
-            alternatives = mix(offers, counts, weights)
-            self._add_forms(alternatives, target, counts)
-            return Plan(target, counts, self._groups(query, alternatives))
+            return Plan(target, counts, self._groups(query, mix(offers, counts, weights)))
 
         words = app.vocabulary.words(target)
         offers += proposals.as_written(query, target, app.jmdict, weights)
@@ -52,7 +51,6 @@ class Planner:
 
         fit = partial(words.neighbours.fits, size=app.encoder.size) if app.encoder else None
         alternatives = mix(offers + votes, counts, weights, fit)
-        self._add_forms(alternatives, target, counts)
         overrides.apply_glossary(alternatives, app.glossary.current(), query, target, counts)
         overrides.apply_added(alternatives, self.search.added, query, target, counts)
         self._add_translated(query, alternatives, counts)
@@ -102,16 +100,6 @@ class Planner:
             terms = self.app.translator.weighted_terms(query.text, Pair(query.lang, target), deadline=deadline)
             said += [Word(0, 0, term, term, term) for term, weight in terms.items() if weight >= 0.5]
         return said
-
-    def _add_forms(self, alternatives: Alternatives, target: str, counts: Counts) -> None:
-        """An alternative "hold" finds "held" too."""
-        for found in alternatives.values() if target == "en" else ():
-            keys = {one.key for one in found}
-            forms = {form: one for one in reversed(found) for form in forms_of(one.key) if form not in keys}
-            for form, frequency in counts.frequencies(forms).items() if forms else ():
-                if frequency:
-                    one = forms[form]
-                    found.append(Alternative(form, form, one.source, one.strength * self.weights.form, frequency))
 
     def _add_translated(self, query: Query, alternatives: Alternatives, counts: Counts) -> None:
         """The word itself, in titles and summaries that were translated into the query's language."""

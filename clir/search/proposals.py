@@ -14,7 +14,7 @@ from clir.search.query import Query, Word
 from clir.search.weights import Weights
 from clir.text import analysis, japanese, romaji
 from clir.text.frequency import frequencies
-from clir.text.irregular import base_form
+from clir.text.irregular import base_form, forms_of
 from clir.text.languages import Pair, language
 from clir.text.words import bigrams
 
@@ -74,6 +74,13 @@ def looked_up(query: Query, target: str, sources: Sequence[Source], weights: Wei
                 if lang != query.lang and lang == "en":  # mostly the name of a product
                     trust *= weights.borrowed
                 yield Proposal(span, entries, source.name, trust * (weights.phrase if span[1:] else 1))
+
+
+def with_forms(proposal: Proposal, weights: Weights) -> Proposal:
+    """An English entry "hold" finds "held" too."""
+    entries = proposal.entries
+    forms = [Entry(text, key, one.weight * weights.form) for one in entries for key, text in forms_of(one.key).items()]
+    return proposal._replace(entries=sorted([*entries, *forms], key=lambda one: -one.weight)) if forms else proposal
 
 
 def as_written(query: Query, target: str, jmdict: JMdict, weights: Weights) -> Iterator[Proposal]:

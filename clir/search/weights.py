@@ -13,6 +13,7 @@ class Weights:
     corpus: float = 0.8
     phrase: float = 1.5  # a factor for an entry of several words
     borrowed: float = 0.1  # a factor for translating an English word in a Japanese query
+    form: float = 0.6  # a factor for another form of an irregular English word
     synonym: float = 0.25
     name: float = 0.6
     reading: float = 1.5
@@ -39,7 +40,6 @@ class Weights:
     least_phrase: float = 0.35
     most: int = 7
     root: float = 0.5  # strength is this power of the share
-    form: float = 0.8  # a factor for an irregular form of an English alternative
     translated: float = 0.5  # the strength of the word itself in a translated title or summary
 
     # The weight of a word. An ordinary one has 1.

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 REMOVED = "words removed"
 """A revision. When it changes, a process must forget the lists that it has read."""
 _WORDS_AT_ONCE = 2_000
+_SHORT = 1_000
+"""Characters."""
+_MOST_SHORT_LISTS = 50
 _c = word_lists.c
 
 
@@ -104,5 +107,20 @@ def encode_word_list(db: Database, encoder: Encoder) -> bool:
     with db.write() as connection:
         if connection.execute(word_lists.delete().where(_c.id == row.id)).rowcount:
             connection.execute(word_lists.insert(), encoded)
+            _merge_short_lists(connection, row.lang, encoder)
             state.revise(connection, "words")
     return True
+
+
+def _merge_short_lists(connection: sa.Connection, lang: str, encoder: Encoder) -> None:
+    """Documents that arrive one at a time leave a list each, and every process has to read them all."""
+    short = sa.select(_c.id).where(_c.lang == lang, _c.encoder == encoder.signature, sa.func.length(_c.terms) < _SHORT)
+    ids = connection.scalars(short.limit(_MOST_SHORT_LISTS).with_for_update(skip_locked=True)).all()
+    if len(ids) == _MOST_SHORT_LISTS:
+        rows = connection.execute(word_lists.delete().where(_c.id.in_(ids)).returning(word_lists)).all()
+        merged = {"lang": lang, "encoder": encoder.signature, "vectors": b"".join(row.vectors for row in rows)}
+        for column in ("terms", "words"):
+            lists = [(getattr(row, column).split(), len(row.vectors) // encoder.size) for row in rows]
+            parts = [*(one[:encoded] for one, encoded in lists), *(one[encoded:] for one, encoded in lists)]
+            merged[column] = " ".join(itertools.chain.from_iterable(parts))
+        connection.execute(word_lists.insert(), merged)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from clir.text.words import stem
 
 # The dictionary form comes first. Forms that are common words of their own, such as "left" and "rose", are not here.
@@ -26,14 +28,14 @@ _FAMILIES = """
     large larger largest, big bigger biggest, small smaller smallest, high higher highest, low lower lowest,
     long longer longest, old older oldest, young younger youngest, early earlier earliest, great greater greatest,
     strong stronger strongest, fast faster fastest"""
-_STEMMED = [tuple(dict.fromkeys(stem(form, "en") for form in family.split())) for family in _FAMILIES.split(",")]
+_STEMMED = [{stem(form, "en"): form for form in family.split()} for family in _FAMILIES.split(",")]
 _FORMS = {term: family for family in _STEMMED for term in family}
 
 
-def forms_of(term: str) -> tuple[str, ...]:
-    """The terms of all forms of an irregular word; none for a regular one."""
-    return _FORMS.get(term, ())
+def forms_of(term: str) -> Mapping[str, str]:
+    """All forms of an irregular word, by their terms; none for a regular one."""
+    return _FORMS.get(term, {})
 
 
 def base_form(term: str) -> str:
-    return _FORMS[term][0] if term in _FORMS else term
+    return next(iter(forms_of(term)), term)

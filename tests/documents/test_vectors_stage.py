@@ -9,8 +9,10 @@ from safetensors.numpy import save_file
 from clir.app import Clir
 from clir.documents import deleting
 from clir.documents.stages import by_collection
+from clir.documents.vectors import add_vectors
 from clir.store.tables.documents import passages, word_lists
 from clir.text.encoder import unpack
+from clir.text.frequency import frequencies
 from indexer import upkeep
 from tests.support.jobs import drain, index, write_jsonl
 
@@ -82,3 +84,15 @@ def test_deleting_takes_a_documents_words_and_leaves_the_others_their_vectors(wi
     deleting.delete(app, "default", ["2"])
     gone = {"zebras", "graze", "near", "river"}
     assert word_vectors(app) == {word: vector for word, vector in before.items() if word not in gone}
+
+
+def test_documents_added_one_at_a_time_share_lists_of_words(setup, with_encoder):
+    app = with_encoder(0)
+    words = [word for word in list(frequencies("en"))[3000:3200:3] if word.isalpha()][:55]
+    for word in words:
+        add_vectors(app, app.add([{"id": word, "text": f"{word} xq{word}", "lang": "en"}]))
+    with app.db.read() as connection:
+        assert connection.scalar(sa.select(sa.func.count()).select_from(word_lists)) < 10
+    found = word_vectors(app)
+    assert len(found) > 50
+    assert np.allclose(list(found.values()), app.encoder.encode_words(list(found), "en"), atol=0.02)

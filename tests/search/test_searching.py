@@ -137,6 +137,34 @@ def test_as_people_really_write(app, text, query):
     assert hit.snippet.marks
 
 
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("The mice were caught.", "mouse"),
+        ("The mice were caught.", "鼠"),
+        ("制服を着る", "worn"),
+        ("新しいインタフェースを作る", "インターフェース"),
+        ("新しいインターフェースを作る", "インタフェース"),
+        ("ログアナライザを入れる", "log"),
+        ("A log analyzer", "ログアナライザ"),
+    ],
+)
+def test_irregular_forms_and_loanwords(app, text, query):
+    app.add([{"id": "1", "text": text}, {"id": "2", "text": "Something else. ほかのこと。"}])
+    assert found(app, query) == ["1"]
+
+
+def test_a_match_in_the_title_comes_first(app):
+    text = "Staff meet in the yard, and then walk to the park by the river."
+    app.add(
+        [
+            {"id": "text", "title": "Notes", "text": f"{text} Drill"},
+            {"id": "title", "title": "Drill", "text": f"{text} Notes"},
+        ]
+    )
+    assert found(app, "drill") == ["title", "text"]
+
+
 def test_added_documents_are_checked_like_rows(app):
     with pytest.raises(ClirError, match="not a date"):
         app.add([Document("bad", "tea", date="soon")])

@@ -120,6 +120,10 @@ def test_stop_and_stem_switches():
         ("The temple is called Todai-ji (東大寺) and stands in the old capital", "en"),
         ("refund", "en"),
         ("hat", "en"),
+        ("本田自動車株式会社 製品戦略事業統括本部", "ja"),
+        pytest.param(
+            "Licence terms apply. " * 40 + "羅生門の下で雨やみを待っていた。" * 200, "ja", id="a licence first"
+        ),
         ("這台電腦的軟體需要更新，請聯絡資訊部門。", "zh"),
         ("החזר כספי", "he"),
         ("Krankenversicherung", "de"),
