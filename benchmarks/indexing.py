@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import report
-from benchmarks.installations import Cost, cost, installation, running_servers, write_jsonl
+from benchmarks.installations import Cost, cost, installation, write_jsonl
 
 UNTIL = ("--until", "searchable")
 
@@ -26,7 +26,6 @@ def bulk(data: Path, count: int | None) -> list[dict[str, Any]]:
 def main() -> None:
     parser = report.arguments(__doc__)
     parser.add_argument("--documents", type=int, help="default: all")
-    parser.add_argument("--server", action="store_true", help="also on OpenSearch, PostgreSQL and Valkey")
     options = parser.parse_args()
     rows = bulk(options.data, options.documents)
     with tempfile.TemporaryDirectory() as scratch:
@@ -40,13 +39,10 @@ def main() -> None:
         with installation(offline="1") as embedded:
             small = embedded.run("index", tenth, *UNTIL)
         costs: dict[str, Cost] = {"A plain script, with no database": plain, "clir, embedded": first}
-        if options.server:
-            with running_servers() as servers, installation(servers, offline="1") as cluster:
-                costs["clir, with the three servers on the same cores"] = cluster.run("index", whole, *UNTIL)
 
     report.table(
         f"Making {len(rows):,} documents searchable",
-        ["", "Documents/s", "Times as fast", "CPU seconds", "Peak MB"],
+        ["Way", "Documents/s", "Times as fast", "CPU seconds", "Peak MB"],
         [
             [
                 name,
@@ -58,9 +54,10 @@ def main() -> None:
             for name, c in costs.items()
         ],
     )
+    report.headline("Making documents searchable", plain.seconds / first.seconds)
     report.table(
         "Indexing again, and scale",
-        ["", "Measured", "Target"],
+        ["Measure", "Measured", "Target"],
         [
             ["An unchanged second run, times as fast", f"{first.seconds / again.seconds:.1f}", "5 or more"],
             ["Ten times the documents, times the time", f"{first.seconds / small.seconds:.1f}", "12 or less"],

@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import os
 import secrets
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -23,6 +25,7 @@ from clir.app import Clir
 from indexer import leases
 
 CLIR = str(Path(sys.executable).with_name("clir"))
+_JSON = {"Content-Type": "application/json"}
 
 
 class Cost(NamedTuple):
@@ -57,6 +60,39 @@ def write_jsonl(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Client:
+    """Of a portal, on one connection."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=120)
+
+    def call(self, path: str, body: object = None) -> bytes:
+        """A POST if there is a body. Raises OSError unless it succeeds."""
+        try:
+            self._connection.request("POST" if body else "GET", path, body and json.dumps(body), _JSON)
+            reply = self._connection.getresponse()
+            content = reply.read()
+        except (OSError, HTTPException) as error:
+            self._connection.close()
+            raise OSError(error) from error
+        if reply.status >= 300:
+            raise OSError(f"{path[:40]}: {reply.status} {content[:200]!r}")
+        return content
+
+    def wait_for(self, path: str, server: subprocess.Popen[bytes]) -> None:
+        while server.poll() is None:
+            with suppress(OSError):
+                self.call(path)
+                return
+            time.sleep(0.05)
+        raise RuntimeError("the portal did not start")
+
+
 class Installation:
     def __init__(self, folder: Path, settings: dict[str, str]) -> None:
         self.folder, self._settings = folder, settings
@@ -69,6 +105,29 @@ class Installation:
 
     def run(self, *arguments: object) -> Cost:
         return cost([CLIR, *arguments], self.environment())
+
+    def output(self, *arguments: str, given: str = "") -> str:
+        """For short commands, which `run` would slow down by watching them."""
+        options: dict[str, Any] = {"env": self.environment(), "capture_output": True, "text": True}
+        return subprocess.run([CLIR, *arguments], input=given, check=True, **options).stdout
+
+    @contextmanager
+    def running(self, *command: object) -> Iterator[subprocess.Popen[bytes]]:
+        quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(list(map(str, command)), env=self.environment(), **quiet) as process:
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    @contextmanager
+    def portal(self) -> Iterator[int]:
+        """The port of `clir serve` without its worker, which would start on the stages that are left."""
+        port, waitress = free_port(), Path(CLIR).with_name("waitress-serve")
+        options = f"--listen=127.0.0.1:{port}", "--threads=8", "--call", "webapp.app:create_app"
+        with self.running(waitress, *options) as server:
+            Client(port).wait_for("/healthz", server)
+            yield port
 
     @contextmanager
     def workers(self, count: int, queues: str = "bulk", pinned: bool = False) -> Iterator[None]:

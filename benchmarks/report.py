@@ -28,6 +28,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def headline(what: str, times_as_fast: float) -> None:
+    """A bar in the chart. In Markdown it is invisible."""
+    print(f"\n<!-- {what}: {times_as_fast:.2f} times as fast -->", flush=True)
+
+
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n### {title}\n\n| " + " | ".join(header) + " |\n|" + "---|" * len(header), flush=True)
     for row in rows:

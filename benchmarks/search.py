@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import random
 import statistics
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import tantivy
 
-from benchmarks.report import arguments, seconds, table
+from benchmarks.report import arguments, headline, seconds, table
 from benchmarks.tasks import Task, bulk_sample, indexed
 from clir import Clir
 from clir.documents.model import Document
@@ -54,17 +51,17 @@ def translate_then_bm25(documents: Sequence[Document], model: Path) -> Searcher:
     return search
 
 
-def encode_then_scan(documents: Sequence[Document], name: str) -> Searcher:
-    """The documents' vectors are random: an exact scan takes the same time whatever they are."""
+def encode_then_scan(name: str) -> Callable[[int], Searcher]:
+    """For so many documents. Their vectors are random: an exact scan takes the same time whatever they are."""
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer(name, device="cpu")
-    vectors = np.random.default_rng(0).standard_normal((len(documents), model.encode("a").size), np.float32)
 
-    def search(query: str, _lang: str) -> list[str]:
-        return [documents[n].id for n in np.argpartition(vectors @ model.encode(query), -10)[-10:]]
+    def among(documents: int) -> Searcher:
+        vectors = np.random.default_rng(0).standard_normal((documents, model.encode("a").size), np.float32)
+        return lambda query, _lang: np.argpartition(vectors @ model.encode(query), -10)[-10:]
 
-    return search
+    return among
 
 
 def queries(data: Path, count: int) -> list[tuple[str, str]]:
@@ -73,8 +70,8 @@ def queries(data: Path, count: int) -> list[tuple[str, str]]:
     return random.Random(0).sample(found, count + _WARM_UP)
 
 
-def milliseconds(search: Searcher, asked: Sequence[tuple[str, str]], warm_up: int = _WARM_UP) -> list[float]:
-    return [1000 * seconds(lambda one=one: search(*one)) for one in asked][warm_up:]
+def milliseconds(search: Searcher, asked: Sequence[tuple[str, str]]) -> list[float]:
+    return [1000 * seconds(lambda one=one: search(*one)) for one in asked][_WARM_UP:]
 
 
 def main() -> None:
@@ -101,7 +98,7 @@ def main() -> None:
         "clir, with snippets, marks and language detection": whole,
         f"clir, ids, on {sizes[1]:,} documents": lambda: ids(small),
         "CTranslate2 beam 4, then tantivy": lambda: translate_then_bm25(documents, options.data / "models/small-ja-en"),
-        "sentence-transformers, then a scan": lambda: encode_then_scan(documents, Clir(home).settings.encoder),
+        "sentence-transformers, then a scan": lambda: encode_then_scan(Clir(home).settings.encoder)(len(documents)),
     }
     times = {name: milliseconds(make(), asked) for name, make in ways.items()}
     peer = min(statistics.median(found) for name, found in times.items() if not name.startswith("clir"))
@@ -110,30 +107,7 @@ def main() -> None:
         for name, found in times.items()
     ]
     table(f"New queries on {sizes[0]:,} documents", ["Way", "Median ms", "p95 ms", "Of the faster peer"], rows)
-
-    search = whole()
-    milliseconds(search, asked[:_WARM_UP])
-    words = [(max(analysis.words(query, lang), key=len), lang) for query, lang in asked[_WARM_UP:]]
-    texts = [" ".join(one.text for one in documents[n::997] if one.lang == "en")[:5000] for n in range(20)]
-    one_off = [Path(sys.executable).with_name("clir"), "search", "--json"]
-    environment = {**os.environ, "CLIR_HOME": str(home)}
-    others = {
-        "One word": milliseconds(search, words, 0),
-        "5,000 characters": milliseconds(search, [(text, "en") for text in texts], 0),
-        "A one-off `clir search`": milliseconds(
-            lambda query, _: subprocess.run([*one_off, "--", query], env=environment, check=True, capture_output=True),
-            asked[:8],
-            1,
-        ),
-        "`clir --help`": milliseconds(
-            lambda *_: subprocess.run([one_off[0], "--help"], check=True, capture_output=True), asked[:8], 1
-        ),
-    }
-    table(
-        "Other searches",
-        ["Query", "Median ms"],
-        [(name, f"{statistics.median(ms):.1f}") for name, ms in others.items()],
-    )
+    headline("Searching", peer / statistics.median(times["clir, ids of the top ten"]))
 
 
 if __name__ == "__main__":

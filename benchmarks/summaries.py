@@ -62,12 +62,13 @@ def speed(app: Clir, peer: Peer, data: Path, size: int) -> None:
     ours = timed(lambda: [add_summaries(app, ids[start : start + CHUNK]) for start in range(0, size, CHUNK)])
     report.table(
         f"Summaries of {size:,} documents, on {app.settings.neural_threads} threads",
-        ["", "Documents/s", "Times as fast", "CPU seconds"],
+        ["Way", "Documents/s", "Times as fast", "CPU seconds"],
         [
             [name, f"{size / seconds:.1f}", f"{usual[0] / seconds:.2f}", f"{cpu:.1f}"]
             for name, (seconds, cpu) in (("A beam-4 call for each document", usual), ("clir, the whole stage", ours))
         ],
     )
+    report.headline("Translated summaries", usual[0] / ours[0])
 
 
 def quality(app: Clir, peer: Peer, data: Path, name: str, pair: Pair, size: int) -> list[str]:

@@ -43,12 +43,14 @@ def main() -> None:
     usual = seconds.get("sentence-transformers")
     report.table(
         f"Vectors for {len(documents):,} documents: {len(sentences):,} sentences and {len(words):,} words",
-        ["", "Documents/s", "Times as fast"],
+        ["Way", "Documents/s", "Times as fast"],
         [
             [name, f"{len(documents) / taken:.1f}", f"{usual / taken:.2f}" if usual else "the peer is not installed"]
             for name, taken in seconds.items()
         ],
     )
+    if usual:
+        report.headline("Vectors", usual / seconds["clir"])
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def rate(servers: Servers, workers: int, rows: list[dict[str, Any]], model: str)
 
 def main() -> None:
     parser = report.arguments(__doc__)
-    parser.add_argument("--documents", type=int, default=1200, help="the first 15%% warm the workers up")
+    parser.add_argument("--documents", type=int, default=600, help="the first 15%% warm the workers up")
     options = parser.parse_args()
     rows = random.Random(0).sample(bulk(options.data, None), options.documents)
     with installation() as embedded:  # once for each machine
