@@ -20,7 +20,7 @@ from clir.text.analysis import terms
 from clir.text.languages import UNSPACED, Pair
 
 if TYPE_CHECKING:
-    from clir.corpus.language_model import LanguageModel
+    from clir.corpus.phrases.language_model import LanguageModel
     from clir.text.encoder import Encoder
 
 Features = dict[str, Floats]
@@ -112,6 +112,6 @@ def coverage(translations: Sequence[Mapping[str, float]], used: set[str]) -> flo
 
 def fluency(text: str, lang: str, model: LanguageModel) -> float:
     """Mean log-probability of a token."""
-    from clir.corpus.tokenise import tokenise
+    from clir.corpus.sentences.tokenise import tokenise
 
     return float(model.log_probabilities(tokenise(text, lang)).mean())

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clir.corpus import formats
+from clir.corpus.sources import formats
 from clir.engines.base import GLOSS, Candidate
 from clir.errors import UnavailableError
 from clir.evaluation.translation import Usage
