@@ -164,3 +164,8 @@ def test_every_message_has_its_japanese():
     used = [message for _, _, message, *_ in extract_from_dir(Path(__file__).parents[2] / "templates", pages)]
     assert len(used) > 80
     assert [message for message in used if message not in catalogue] == []
+
+
+def test_an_untitled_document_is_headed_by_its_opening_words(app, read, texts):
+    app.add([{"text": "The valve in the second boiler room leaks at night, whenever the pressure falls."}])
+    assert texts(read(q="valve"), ".hit h2") == ["The valve in the second boiler room leaks at night, whenever…"]
