@@ -21,7 +21,7 @@ from clir.corpus.compact.arrays import Array
 from clir.corpus.compact.bitext import Bitext, Side
 from clir.corpus.phrases.decoder import decoder
 from clir.corpus.phrases.model import translation_model
-from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
 from clir.corpus.run import Run
 from clir.corpus.sentences import tokenise
 from clir.text.languages import Pair
@@ -98,7 +98,7 @@ def whole(options: Namespace) -> Iterator[list[object]]:
             links = symmetrise(source, target, *ALIGNERS[aligner](*words))
             times = f"{time.perf_counter() - start:.1f}", f"{sum(os.times()[:4]) - cpu:.1f}"
             model = decoder(translation_model(Bitext(pair, source, target, links), ORDINARY), pair)
-            translations = corpora.decoded(model, [text for text, _ in test], pair, ORDINARY.limits(pair))
+            translations = corpora.decoded(model, [text for text, _ in test], pair, ordinary_limits(pair))
             yield [name, len(words[0]), aligner, *times, f"{corpora.bleu(translations, test, pair):.1f}"]
 
 

@@ -21,9 +21,10 @@ from clir.app import Clir
 from clir.corpus import store, training
 from clir.corpus.compact.vocabulary import number
 from clir.corpus.phrases.decoder import Decoder, decoder
-from clir.corpus.phrases.recipes import ORDINARY, PROCESSED
+from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
 from clir.corpus.phrases.search import Search
 from clir.corpus.sentences import tokenise
+from clir.corpus.terms.decoder import TermDecoder
 from clir.engines.neural import BEAM, Model
 from clir.engines.processed import Processed
 from clir.engines.statistical import Statistical
@@ -90,7 +91,7 @@ def compare(app: Clir, collection: Collection, pair: Pair) -> Iterator[list[obje
 def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
     """The cheapest search within 0.5 BLEU of the usual one, which is the widest."""
     test = [both for name, size in IN_DOMAIN[str(pair)].items() for both in corpora.test_pairs(data, name, pair, size)]
-    texts, usual = [text for text, _ in test], ORDINARY.limits(pair)
+    texts, usual = [text for text, _ in test], ordinary_limits(pair)
     sentences = [tokenise.split(text, pair.source) for text in texts]
 
     def bleu(limits: Search) -> float:
@@ -112,10 +113,10 @@ def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
 
 def decoding(app: Clir, texts: Sequence[str], pair: Pair, fastest: Search) -> list[object]:
     """From tokens to tokens, by turns. Analysing the text, which both engines must do, is left out."""
-    ordinary, processed = (app.models.open(pair, part, decoder) for part in ("statistical", "processed"))
+    ordinary, processed = app.models.open(pair, "statistical", decoder), app.models.open(pair, "processed", TermDecoder)
     words, terms = ([split(text, pair.source) for text in texts] for split in (tokenise.split, analysis.terms))
-    usual = cpu_seconds(partial(ordinary.translate, words, ORDINARY.limits(pair)))
-    rivals = partial(ordinary.translate, words, fastest), partial(processed.translate, terms, PROCESSED.limits(pair))
+    usual = cpu_seconds(partial(ordinary.translate, words, ordinary_limits(pair)))
+    rivals = partial(ordinary.translate, words, fastest), partial(processed.translate, terms, lambda term: [term])
     times = np.median([list(map(cpu_seconds, rivals)) for _ in range(5)], axis=0)
     return [*(f"{1000 * seconds:.1f}" for seconds in (usual, *times)), f"{times[0] / times[1]:.1f}", tuple(fastest)]
 

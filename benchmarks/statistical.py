@@ -19,7 +19,7 @@ from clir.corpus import store, training
 from clir.corpus.phrases import features as f
 from clir.corpus.phrases.decoder import Decoder, decoder
 from clir.corpus.phrases.language_model import advance, sentence_ends
-from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
 from clir.corpus.phrases.search import Options, best_paths
 from clir.corpus.sentences import tokenise
 from clir.engines.statistical import Statistical
@@ -82,7 +82,7 @@ class Peer(StackDecoder):
 def against_nltk(model: Decoder, texts: Sequence[str], pair: Pair) -> list[object]:
     weights = np.where(np.arange(f.FEATURES) < f.ENTERING, model.weights, 0)
     weights[f.DISTORTION] = f.DEFAULT_WEIGHTS[f.DISTORTION] * 3  # to make up for the orientations
-    model, limits = replace(model, weights=weights), ORDINARY.limits(pair)._replace(distortion=30)
+    model, limits = replace(model, weights=weights), ordinary_limits(pair)._replace(distortion=30)
     sentences = [tokenise.split(text, pair.source) for text in texts]
     model.translate(sentences, limits)
     ours = corpora.cpu_seconds(lambda: model.translate(sentences, limits))

@@ -39,13 +39,12 @@ class Processed(Trained):
         return dict(sorted(weights.items(), key=lambda item: -item[1]))
 
     def _decode(self, texts: Sequence[str], pair: Pair) -> list[list[str]]:
-        from clir.corpus.phrases.decoder import decoder
-        from clir.corpus.phrases.recipes import PROCESSED
+        from clir.corpus.terms.decoder import TermDecoder
 
-        if not (model := self._app.models.open(pair, self.name, decoder)):
+        if not (model := self._app.models.open(pair, self.name, TermDecoder)):
             return [[] for _ in texts]
         sentences = [analysis.terms(text, pair.source) for text in texts]
-        return model.translate(sentences, PROCESSED.limits(pair), self._fallback(pair))
+        return model.translate(sentences, self._fallback(pair))
 
     def _fallback(self, pair: Pair) -> Callable[[str], list[str]]:
         from clir.corpus.sentences.unknown import unknown_term

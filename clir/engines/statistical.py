@@ -14,9 +14,9 @@ class Statistical(Trained):
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
         from clir.corpus.phrases.decoder import decoder
-        from clir.corpus.phrases.recipes import ORDINARY
+        from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
 
         if not (model := self._app.models.open(pair, self.name, decoder)):
             return [None] * len(texts)
-        made = model.translate(self._sentences(texts, pair), ORDINARY.limits(pair), self._fallback(pair))
+        made = model.translate(self._sentences(texts, pair), ordinary_limits(pair), self._fallback(pair))
         return self._candidates(texts, made, pair)

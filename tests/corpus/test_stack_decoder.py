@@ -10,7 +10,10 @@ from clir.corpus.phrases import table
 from clir.corpus.phrases.decoder import decoder
 from clir.corpus.phrases.language_model import LanguageModel
 from clir.corpus.phrases.model import held_out, translation_model
-from clir.corpus.phrases.recipes import ORDINARY
+from clir.corpus.phrases.recipes import ORDINARY, PROCESSED
+from clir.corpus.terms.decoder import TermDecoder
+from clir.corpus.alignment.align import aligned
+from clir.corpus.compact.bitext import Side
 from clir.corpus.phrases.search import Search, best_paths, orientation
 from clir.corpus.phrases.tuning import log_bleu, tune
 from clir.corpus.run import Run
@@ -101,6 +104,16 @@ def test_a_wide_search_finds_the_best_of_all_derivations(model, text):
 
     found = best_paths(options, batch.starts, model.language_model, weights, WIDE)[1][0]
     assert found == pytest.approx(max(map(score, derivations(options, set(range(size))))), abs=1e-3)
+
+
+def test_terms_are_cut_into_the_phrases_that_the_corpus_has():
+    texts = [("pomme terre", "potato"), ("pomme", "apple"), ("terre", "earth"), ("terre", "earth"), ("terre", "soil")]
+    sides = (Side.of(text.split() for text in side) for side in zip(*texts * 3, strict=True))
+    model = TermDecoder(translation_model(aligned(FR_EN, *sides, 0.1, print), PROCESSED), FR_EN)
+    sources = [["terre", "pomme", "terre"], [], ["pomme"], ["terre", "euh", "frite"]]
+    made = model.translate(sources, {"euh": [], "frite": ["french", "fry"]}.get)
+    assert made == [["earth", "potato"], [], ["apple"], ["earth", "french", "fry"]]
+    assert model.translate([], list) == []
 
 
 def test_tuning_mends_weights_that_scramble_the_words(model, bitext):

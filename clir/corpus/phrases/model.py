@@ -15,7 +15,7 @@ from clir.corpus.patterns import equivalence
 from clir.corpus.phrases import extraction, language_model, table
 from clir.corpus.phrases.decoder import Decoder
 from clir.corpus.phrases.features import DEFAULT_WEIGHTS
-from clir.corpus.phrases.recipes import ORDINARY, Recipe
+from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits, Recipe
 from clir.corpus.phrases.tuning import HELD_OUT, tune
 from clir.corpus.run import Progress, Run, unheard
 
@@ -39,7 +39,7 @@ def translation_model(bitext: Bitext, recipe: Recipe, progress: Progress = unhea
     decoders = _untuned(bitext.select(~tuning), recipe, chunks, partial(progress, "Scoring phrases"))
     if tuning.any():
         decoders = [
-            tune(decoder, view.select(tuning), recipe.limits(view.pair), partial(progress, f"Tuning {view.pair}"))
+            tune(decoder, view.select(tuning), ordinary_limits(view.pair), partial(progress, f"Tuning {view.pair}"))
             for decoder, view in zip(decoders, (bitext, bitext.reverse), strict=True)
         ]
     return decoders[0].arrays(bitext.pair) | decoders[1].arrays(bitext.pair.reverse)
@@ -67,7 +67,7 @@ def _untuned(bitext: Bitext, recipe: Recipe, chunks: bool, done: Callable[[int, 
     decoders = []
     for view, found, grouped in ((bitext, spans, groups), (bitext.reverse, spans.reverse, groups.reverse)):
         model = language_model.estimate(view.target, recipe.language_model_order)
-        scored = table.build(view, found, grouped, model, recipe.search.translations)
+        scored = table.build(view, found, grouped, model, recipe.translations)
         vocabulary = view.source.vocabulary
         decoders.append(Decoder(vocabulary, view.target, scored, model, DEFAULT_WEIGHTS, recipe.longest_phrase))
         done(len(decoders), 2)

@@ -9,7 +9,6 @@ from clir.corpus.phrases.search import Search
 from clir.text.languages import Pair
 
 _VERB_LAST = frozenset({"ja", "ko", "tr", "hi", "fa", "ta", "ne", "eu"})
-_LONG_JUMP = 14
 
 
 class Recipe(NamedTuple):
@@ -18,15 +17,17 @@ class Recipe(NamedTuple):
     loose: int
     """Unlinked tokens allowed at the edges of a phrase pair."""
     language_model_order: int
+    translations: int
+    """Kept for each source phrase."""
     tuned: bool
-    search: Search
-
-    def limits(self, pair: Pair) -> Search:
-        """A language that puts the verb last, against one that doesn't, needs long jumps."""
-        far = self.search.distortion and len(_VERB_LAST.intersection(pair)) == 1
-        return self.search._replace(distortion=_LONG_JUMP) if far else self.search
 
 
-ORDINARY = Recipe(0.35, 6, 2, ORDER, True, Search(beam=100, distortion=6, translations=20))
-PROCESSED = Recipe(0.1, 3, 0, 2, False, Search(beam=1, distortion=0, translations=1))
-"""Index terms have no order to get right, the lexicon supplies their other translations, and tuning gains nothing."""
+ORDINARY = Recipe(null_share=0.35, longest_phrase=6, loose=2, language_model_order=ORDER, translations=20, tuned=True)
+PROCESSED = Recipe(null_share=0.1, longest_phrase=3, loose=0, language_model_order=2, translations=1, tuned=False)
+"""The lexicon supplies a term's other translations, and tuning gains nothing."""
+
+
+def ordinary_limits(pair: Pair) -> Search:
+    """A language that puts the verb last, against one that doesn't, needs long jumps."""
+    far = len(_VERB_LAST.intersection(pair)) == 1
+    return Search(beam=100, distortion=14 if far else 6, translations=ORDINARY.translations)

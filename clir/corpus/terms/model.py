@@ -28,5 +28,6 @@ def learn(run: Run) -> Arrays:
         lang: weighing.spellings(side.vocabulary, words[lang], lang)
         for lang, side in zip(run.pair, (source, target), strict=True)
     }
-    lexicons = weighing.learn(bitext, spelt)
-    return lexicons | translation_model(bitext, PROCESSED, lambda step, *done: run.progress(f"{step} (terms)", *done))
+    model = translation_model(bitext, PROCESSED, lambda step, *done: run.progress(f"{step} (terms)", *done))
+    # The language model has scored each phrase, and is not asked again.
+    return weighing.learn(bitext, spelt) | {name: array for name, array in model.items() if ".ngrams." not in name}
