@@ -21,7 +21,7 @@ from clir.app import Clir
 from clir.corpus import store, training
 from clir.corpus.compact.vocabulary import number
 from clir.corpus.phrases.decoder import Decoder, decoder
-from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
+from clir.corpus.phrases.recipes import ordinary_limits
 from clir.corpus.phrases.search import Search
 from clir.corpus.sentences import tokenise
 from clir.corpus.terms.decoder import TermDecoder

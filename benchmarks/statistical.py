@@ -19,7 +19,7 @@ from clir.corpus import store, training
 from clir.corpus.phrases import features as f
 from clir.corpus.phrases.decoder import Decoder, decoder
 from clir.corpus.phrases.language_model import advance, sentence_ends
-from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
+from clir.corpus.phrases.recipes import ordinary_limits
 from clir.corpus.phrases.search import Options, best_paths
 from clir.corpus.sentences import tokenise
 from clir.engines.statistical import Statistical

@@ -14,7 +14,7 @@ class Statistical(Trained):
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
         from clir.corpus.phrases.decoder import decoder
-        from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits
+        from clir.corpus.phrases.recipes import ordinary_limits
 
         if not (model := self._app.models.open(pair, self.name, decoder)):
             return [None] * len(texts)

@@ -5,18 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from clir.corpus.compact.bitext import Bitext, Links, Side
 from clir.corpus.phrases import features as f
 from clir.corpus.phrases import table
 from clir.corpus.phrases.decoder import decoder
 from clir.corpus.phrases.language_model import LanguageModel
 from clir.corpus.phrases.model import held_out, translation_model
 from clir.corpus.phrases.recipes import ORDINARY, PROCESSED
-from clir.corpus.terms.decoder import TermDecoder
-from clir.corpus.alignment.align import aligned
-from clir.corpus.compact.bitext import Side
 from clir.corpus.phrases.search import Search, best_paths, orientation
 from clir.corpus.phrases.tuning import log_bleu, tune
 from clir.corpus.run import Run
+from clir.corpus.terms.decoder import TermDecoder
 from clir.text.languages import Pair
 
 FR_EN = Pair("fr", "en")
@@ -108,8 +107,9 @@ def test_a_wide_search_finds_the_best_of_all_derivations(model, text):
 
 def test_terms_are_cut_into_the_phrases_that_the_corpus_has():
     texts = [("pomme terre", "potato"), ("pomme", "apple"), ("terre", "earth"), ("terre", "earth"), ("terre", "soil")]
-    sides = (Side.of(text.split() for text in side) for side in zip(*texts * 3, strict=True))
-    model = TermDecoder(translation_model(aligned(FR_EN, *sides, 0.1, print), PROCESSED), FR_EN)
+    sides = (Side.of(text.split() for text in side) for side in zip(*texts, strict=True))
+    links = Links(np.arange(6, dtype="i4"), np.array([0, 0, 1, 2, 3, 4], "i4"), np.array([0, 2, 3, 4, 5, 6]))
+    model = TermDecoder(translation_model(Bitext(FR_EN, *sides, links), PROCESSED), FR_EN)
     sources = [["terre", "pomme", "terre"], [], ["pomme"], ["terre", "euh", "frite"]]
     made = model.translate(sources, {"euh": [], "frite": ["french", "fry"]}.get)
     assert made == [["earth", "potato"], [], ["apple"], ["earth", "french", "fry"]]

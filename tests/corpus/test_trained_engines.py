@@ -87,10 +87,10 @@ def test_the_selector_gets_a_language_model(trained):
     assert trained.models.language_model("fr") is None
 
 
-def test_a_search_in_a_trained_home_does_not_import_numba(trained):
+def test_a_search_in_a_trained_home_waits_for_no_engine_and_does_not_import_numba(trained):
     trained.add([{"id": "map", "text": "駅の地図です。"}])
     script = f"""import sys; from clir.app import Clir
-app = Clir({str(trained.settings.home)!r}, query_deadline=60)
+app = Clir({str(trained.settings.home)!r}, query_deadline=0)
 app.models.language_model("en").log_probabilities(["map"])
 found = app.search("map of the station")
 print(found.hits[0].id, found.notices, "numba" in sys.modules)"""

@@ -15,7 +15,7 @@ from clir.corpus.patterns import equivalence
 from clir.corpus.phrases import extraction, language_model, table
 from clir.corpus.phrases.decoder import Decoder
 from clir.corpus.phrases.features import DEFAULT_WEIGHTS
-from clir.corpus.phrases.recipes import ORDINARY, ordinary_limits, Recipe
+from clir.corpus.phrases.recipes import ORDINARY, Recipe, ordinary_limits
 from clir.corpus.phrases.tuning import HELD_OUT, tune
 from clir.corpus.run import Progress, Run, unheard
 

@@ -17,7 +17,6 @@ from clir.corpus.phrases.recipes import PROCESSED
 from clir.corpus.phrases.table import PhraseTable
 from clir.text.languages import Pair
 
-
 _UNKNOWN = -8.0
 """The score of a term that is left to the fallback: about that of the rarest translation."""
 

@@ -1,3 +1,0 @@
-from clir.corpus.sources.formats import read
-
-__all__ = ["read"]

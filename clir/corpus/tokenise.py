@@ -1,3 +1,0 @@
-from clir.corpus.sentences.tokenise import tokenise
-
-__all__ = ["tokenise"]
