@@ -139,6 +139,7 @@ TABLES = {"retrieval": retrieval_table, "adaptation": adaptation_table, "variant
 def main() -> None:
     parser = competition.arguments(__doc__)
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=["retrieval"])
+    parser.set_defaults(sentences=200)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.tables:
