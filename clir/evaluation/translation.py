@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
+from tabulate import tabulate
 
 from clir.engines.base import Candidate
 from clir.errors import ClirError
@@ -124,5 +125,4 @@ def table(results: Sequence[Result]) -> str:
         shares = ["" if share is None else f"{share:.0f}%" for share in (each.overlap, each.answered, each.wins)]
         used = each.usage and [f"{each.usage.seconds:.1f}", f"{each.usage.characters:,}", f"{each.usage.cost:.2f}"]
         rows.append([each.name, *scores, *shares, *(used or ["", "", ""])])
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() for name, *cells in rows)
+    return tabulate(rows, "firstrow", "plain", disable_numparse=True, colalign=["left", *["right"] * 9])

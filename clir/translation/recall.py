@@ -57,7 +57,7 @@ class Recall:
         return kept
 
     def _is_longer(self, text: str) -> bool:
-        return self.pieces[text][0].sentence != " ".join(text.split())
+        return [piece.sentence for piece in self.pieces[text]] != [" ".join(text.split())]
 
     def _own_rows(self) -> dict[str, cache.Row]:
         plan = self._plan
