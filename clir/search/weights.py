@@ -10,7 +10,7 @@ class Weights:
     # The vote of each source's best proposal. The word itself and a dictionary have 1.
     false_friend: float = 0.2  # the word itself, where it is an everyday word of the query's language only
     as_written: float = 1.0
-    corpus: float = 0.8
+    corpus: float = 1.1
     phrase: float = 1.5  # a factor for an entry of several words
     borrowed: float = 0.1  # a factor for translating an English word in a Japanese query
     form: float = 0.6  # a factor for another form of an irregular English word
@@ -48,7 +48,7 @@ class Weights:
     repeat: float = 0.5
     part: float = 0.25
     part_of_unknown_word: float = 0.7
-    engine_word: float = 0.5  # one that only the engines' translation has
+    engine_word: float = 0.6  # one that only the engines' translation has
     ambiguity: float = 0.15  # the weight falls with this power of the number of likely alternatives
     crowding: float = 0.35  # and with the share of the candidates that have the word
 
