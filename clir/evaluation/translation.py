@@ -125,4 +125,4 @@ def table(results: Sequence[Result]) -> str:
         shares = ["" if share is None else f"{share:.0f}%" for share in (each.overlap, each.answered, each.wins)]
         used = each.usage and [f"{each.usage.seconds:.1f}", f"{each.usage.characters:,}", f"{each.usage.cost:.2f}"]
         rows.append([each.name, *scores, *shares, *(used or ["", "", ""])])
-    return tabulate(rows, "firstrow", "plain", disable_numparse=True, colalign=["left", *["right"] * 9])
+    return str(tabulate(rows, "firstrow", "plain", disable_numparse=True, colalign=["left", *["right"] * 9]))
