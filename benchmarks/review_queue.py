@@ -38,6 +38,7 @@ PAGES = {
     "By a pair that has none": "/admin/?pair=fr-en",
     "Approved": "/admin/?state=approved",
     "By a common word": "/admin/?text=temple",
+    "By a word that 1 in 500 has": "/admin/?text=Sesshu",
     "By a word that none has": "/admin/?text=xqzvk",
     "By two characters that none has": "/admin/?text=鯖鰯",
     "One review screen": "/admin/review/1",
@@ -64,11 +65,13 @@ def fill(app: Clir, pairs: Sequence[list[str]], count: int) -> None:
             )
         links = [{"document_id": n, "lang": "en", "part": "title", "translation_id": n} for n in numbers]
         with app.db.write() as connection:
+            connection.exec_driver_sql("PRAGMA cache_size = -500000")
             connection.execute(translations.insert().returning(translations.c.id), rows)  # many rows to a statement
             connection.execute(
                 documents.insert(), [blank | {"id": n, "collection_id": collection, "key": str(n)} for n in numbers]
             )
             connection.execute(document_translations.insert(), links)
+    app.db.engine.dispose()  # so that the pages are timed with the usual cache
 
 
 def median_times(home: Path, pairs: Sequence[list[str]], count: int, repeats: int) -> list[float]:

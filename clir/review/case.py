@@ -86,7 +86,7 @@ def _contexts(connection: sa.Connection, row: Any, visible: Visible) -> list[Con
     uses = sa.select(document_translations.c.document_id).where(document_translations.c.translation_id == row.id)
     query = sa.select(_d.id, collections.c.name, _d.key, _d.title, _d.text).join_from(documents, collections)
     if visible is not None:
-        query = query.where(_d.collection_id.in_(sorted(visible)))
+        query = query.where((_d.collection_id + 0).in_(sorted(visible)))  # + 0, or SQLite walks the collection
     found = []
     for number, collection, key, title, text in connection.execute(query.where(_d.id.in_(uses)).limit(_SHOWN)):
         before, source, after = text.partition(row.source) if row.source in text else ("", "", text)

@@ -5,6 +5,7 @@ A page continues from a place in that order, never from an offset, so it costs t
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from clir.text.normalise import printable
 STATES = ("waiting", "suggested", "approved", "rejected")
 
 _t = translations.c
+_EXACT = ("pair", "kind", "engine", "rank")
 _SHOWN = (_t.id, _t.pair, _t.kind, _t.source, _t.text, _t.engine, _t.state, _t.rank, _t.seen, _t.edits, _t.priority)
 
 
@@ -55,32 +57,27 @@ def page(db: Database, wanted: Filter, visible: Visible, after: Place | None = N
     items: list[Item] = []
     words = printable(wanted.text).split()
     with db.read() as connection:
-        few = shortlist(connection, words)
-        for suggested, query in _tiers(wanted):
+        for suggested, query in _tiers(wanted, shortlist(connection, words)):
             if len(items) == size or (after and suggested > after.suggested):
                 continue
             if after and suggested == after.suggested:
                 query = query.where(sa.tuple_(_t.priority, _t.id) < sa.tuple_(*map(sa.literal, after[1:])))
-            if few is not None:  # the hint keeps SQLite from walking the queue's index all the same
-                query = query.where(sa.func.likelihood(_t.id.in_(few), sa.literal_column("0.000001")))
-            query = query.where(*_conditions(wanted), *map(contains, words), allowed(visible))
-            query = query.order_by(_t.priority.desc(), _t.id.desc())
+            query = query.where(*map(contains, words), allowed(visible)).order_by(_t.priority.desc(), _t.id.desc())
             items += (Item(row, suggested) for row in connection.execute(query.limit(size - len(items))))
     return items
 
 
-def _tiers(wanted: Filter) -> list[tuple[bool, Any]]:
-    rows = sa.select(*_SHOWN)
+def _tiers(wanted: Filter, among: Sequence[int] | None) -> list[tuple[bool, Any]]:
+    rows = sa.select(*_SHOWN).where(*(_t[name] == value for name in _EXACT if (value := getattr(wanted, name))))
+    state: sa.ColumnElement[str] = _t.state
+    if among is not None:  # + "" keeps SQLite off the indexes that start with the state, so that it goes by id
+        rows, state = rows.where(_t.id.in_(among)), state + ""
     with_suggestions = _t.id.in_(sa.select(suggestions.c.translation_id).where(OPEN))
     if wanted.state == "suggested":
         return [(True, rows.where(with_suggestions))]
     if wanted.state == "waiting":
-        return [(True, rows.where(with_suggestions)), (False, rows.where(_t.state == "machine", ~with_suggestions))]
-    return [(False, rows.where(_t.state == wanted.state, _t.text != ""))]
-
-
-def _conditions(wanted: Filter) -> list[sa.ColumnElement[bool]]:
-    return [_t[name] == value for name in ("pair", "kind", "engine", "rank") if (value := getattr(wanted, name))]
+        return [(True, rows.where(with_suggestions)), (False, rows.where(state == "machine", ~with_suggestions))]
+    return [(False, rows.where(state == wanted.state, _t.text != ""))]
 
 
 def values(db: Database, column: str, visible: Visible) -> list[str]:
