@@ -111,7 +111,7 @@ CASES = {
     "glossary term": (lambda: terms("a" * 301 + "\tb\nvalve\tvanne\n"), "at most 300"),
     "longest query": (lambda: api("search", q=" ".join(f"valve{n}" for n in range(3000))[:20_000], lang="en"), READ),
     "query": (lambda: api("search", q="a" * 20_001), "at most 20000"),
-    "operators": (lambda: api("search", q=" ".join(f"+w{n}" for n in range(2000))), "more than 16"),
+    "operators": (lambda: api("search", q=" ".join(f"+w{n}" for n in range(50))), "more than 16"),
     "hits": (lambda: api("search", q="valve", limit=101), "less than or equal to 100"),
     "depth of results": (lambda: api("search", q="valve", page=1001), "end at number 10,000"),
     "texts to translate": (lambda: translate(["a"] * 101), "at most 100"),

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 NO_ENCODER = "The sentence encoder is not available, so results are ranked by their words alone."
 OLD_ANALYSIS = "Text is analysed differently since the upgrade, so some documents may be missed: run `clir reindex`."
 NO_WORDS = "Add a word to search for: filters and excluded words only narrow a search."
+AS_PROSE = "In a text this long, quotes, + and - are read as punctuation."
 NO_COLLECTION = "There is no collection of that name."
 LATE = "A translation engine did not answer in time, so the search went on with the other translations."
 
@@ -133,6 +134,8 @@ class Searcher:
             notices.append(OLD_ANALYSIS)
         if not parsed.text.strip():
             notices.append(NO_WORDS)
+        if parsed.as_prose:
+            notices.append(AS_PROSE)
         if parsed.collections and among is not None and not among:
             notices.append(NO_COLLECTION)
         return notices

@@ -13,6 +13,8 @@ from clir.text.normalise import normalise, printable
 
 LONGEST_QUERY = 20_000
 """Characters: room for a patent's claims."""
+_LONGEST_TYPED = 400
+"""Characters. A longer query is a pasted text, whose quotes and dashes are not meant as operators."""
 _MOST_OPERATORS = 16
 
 _PLAIN = str.maketrans("“”„«»−", '"""""-') | {code: code - 0xFEE0 for code in range(ord("！"), ord("～") + 1)}
@@ -40,6 +42,8 @@ class Parsed:
     excluded: tuple[Clause, ...] = ()
     languages: tuple[str, ...] = ()
     collections: tuple[str, ...] = ()
+    as_prose: bool = False
+    """Whether what looked like operators was read as punctuation."""
 
 
 def parse(query: str, operators: bool = True) -> Parsed:
@@ -53,7 +57,8 @@ def parse(query: str, operators: bool = True) -> Parsed:
     text = ""
     required, excluded, languages, collections = [], [], [], []
     at = 0
-    matches = list(_CLAUSE.finditer(query.translate(_PLAIN)))
+    found = list(_CLAUSE.finditer(query.translate(_PLAIN)))
+    matches = [match for match in found if match["filter"] or len(query) <= _LONGEST_TYPED]
     if len(matches) > _MOST_OPERATORS:
         raise ClirError(f"the query has more than {_MOST_OPERATORS} phrases, filters and words with + or -")
     for match in matches:
@@ -75,7 +80,8 @@ def parse(query: str, operators: bool = True) -> Parsed:
             languages.append(code)
         else:
             text += match[0]
-    return Parsed(text + query[at:], tuple(required), tuple(excluded), tuple(languages), tuple(collections))
+    as_prose = len(matches) < len(found)
+    return Parsed(text + query[at:], tuple(required), tuple(excluded), tuple(languages), tuple(collections), as_prose)
 
 
 def _language(written: str) -> str | None:

@@ -28,6 +28,13 @@ def test_operators(query, expected):
     assert shape(query) == expected
 
 
+def test_a_pasted_text_keeps_its_quotes_and_dashes():
+    pasted = 'He said "no" -twice- and left. ' * 20
+    parsed = parse(pasted + "lang:ja")
+    assert (parsed.text, parsed.required, parsed.excluded, parsed.languages) == (pasted, (), (), ("ja",))
+    assert parsed.as_prose
+
+
 def test_filters():
     parsed = parse('tea lang:JA ｌａｎｇ：ｆｒ collection:"staff notes"')
     assert (parsed.text.strip(), parsed.languages, parsed.collections) == ("tea", ("ja", "fr"), ("staff notes",))
