@@ -61,7 +61,9 @@ def translating(made: Installation, model: Path, asked: Iterator[str], count: in
     english = (one for one in asked if one.isascii())
     with made.portal() as port:
         client = Client(port)
-        library = median_ms(lambda text: made.app.translator.translate([text], Pair("en", "ja")), english, count)
+        library = median_ms(
+            lambda text: made.app.translator.translate([text], Pair("en", "ja"), kind="text"), english, count
+        )
         body = {"source": "en", "target": "ja"}
         api = median_ms(lambda text: client.call("/api/translate", body | {"texts": [text]}), english, count)
     command = median_ms(
