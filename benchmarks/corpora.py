@@ -43,6 +43,11 @@ def training_pairs(data: Path, pair: Pair, size: int | None, corpus: str = "*") 
     return cleaning.clean(spread([texts for file in files for texts in rows(file)], size), pair, cleaning.Dropped())
 
 
+def warm_up(pair: Pair) -> list[Texts]:
+    """Enough pairs to go through every step of training, with no real words to fill its caches."""
+    return [(f"{n} {'番' if pair.source == 'ja' else 'x'}", f"y {n}") for n in range(10_000)]
+
+
 def test_pairs(data: Path, corpus: str, pair: Pair, size: int) -> list[Texts]:
     if pair.source == "en":
         return [(target, source) for source, target in test_pairs(data, corpus, pair.reverse, size)]

@@ -162,7 +162,7 @@ def main() -> None:
             collections = [Collection(options.data / "collections" / name, pair) for name in COLLECTIONS[str(pair)]]
             queries = [text for each in collections for text in each.texts][: options.timed]
             first = Clir(Path(scratch, "first"), offline=True)  # loads the compiled loops, which is not timed
-            store.add(first.db, pair, "benchmark", corpora.spread(texts, 1000))
+            store.add(first.db, pair, "benchmark", corpora.warm_up(pair))
             training_seconds(first, pair)
             fastest = None
             for app, size in ((whole, len(texts)), (tenth, len(texts) // 10)):

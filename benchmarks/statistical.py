@@ -104,7 +104,7 @@ def cost(app: Clir, pair: Pair, texts: Sequence[store.Texts]) -> float:
 
 def growth(app: Clir, scratch: Path, pair: Pair, texts: Sequence[store.Texts]) -> list[object]:
     """The first training of a process loads the compiled loops and the dictionaries, so it is not timed."""
-    cost(Clir(scratch / "first", offline=True), pair, corpora.spread(texts, 1000))
+    cost(Clir(scratch / "first", offline=True), pair, corpora.warm_up(pair))
     tenth, whole = cost(app, pair, corpora.spread(texts, len(texts) // 10)), cost(app, pair, texts)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     return [pair, len(texts), f"{tenth:.1f}", f"{whole:.1f}", f"{whole / tenth:.1f}", f"{peak:.1f}"]

@@ -45,12 +45,12 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "processed": Part("clir.corpus.terms.model:learn"),
-    "statistical": Part("clir.corpus.phrases.model:learn"),
     "pattern": Part("clir.corpus.patterns.model:learn", ("statistical",)),
+    "statistical": Part("clir.corpus.phrases.model:learn"),
+    "processed": Part("clir.corpus.terms.model:learn"),
     "example": Part("clir.corpus.examples.model:learn", ("pattern", "statistical")),
 }
-"""What can be trained, by the name of its engine."""
+"""What can be trained, by the name of its engine. Those that need the most memory go first, while little is held."""
 
 
 class Trained(NamedTuple):

@@ -58,6 +58,13 @@ def offsets(lengths: Array | list[int]) -> Array:
     return starts
 
 
+def tally(numbers: Array, weights: Array | None = None) -> Array:
+    """`np.bincount` in a quarter of the memory, and at least as long as `numbers`."""
+    totals = np.zeros(max(numbers.max(initial=-1) + 1, len(numbers)), np.int32)
+    np.add.at(totals, numbers, np.int32(1) if weights is None else weights)
+    return totals
+
+
 def ranks(groups: Array) -> Array:
     """Each item's place in its run of equal neighbours."""
     places = np.arange(len(groups))

@@ -45,7 +45,10 @@ def first_alike(keys: Array) -> Array:
 
 def first_same_pair(one: Array, other: Array) -> Array:
     """`first_alike` for two columns of 32 bits."""
-    return first_alike(one.astype(np.uint64) << np.uint64(32) | other.astype(np.uint32))
+    keys = one.astype(np.uint64)
+    keys <<= np.uint64(32)
+    keys |= other.astype(np.uint32)
+    return first_alike(keys)
 
 
 def first_same_sentence(side: Side) -> Array:

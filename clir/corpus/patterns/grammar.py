@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clir.corpus.compact.arrays import Array, costs, offsets, ranks
+from clir.corpus.compact.arrays import Array, costs, offsets, ranks, tally
 from clir.corpus.compact.bitext import Bitext
 from clir.corpus.compact.hashing import first_alike, first_same_pair, mix
 from clir.corpus.compact.kernels import bisect, inner, inner_kernel, kernel
@@ -172,11 +172,23 @@ def _worth_keeping(bitext: Bitext, spans: Spans, patterns: Array, firsts: Array)
     return np.asarray(kept)
 
 
+def _counted(bitext: Bitext, spans: Spans, source: _Text, target: _Text) -> tuple[Array, Array, list[Array]]:
+    """The distinct patterns that are worth keeping, their counts, and both their log-probabilities."""
+    scratch = np.full(4 * LONGEST_PHRASE**2, -1)
+    patterns = np.empty((_generalise(spans, scratch, np.empty((0, 3), np.int32)), 3), np.int32)
+    _generalise(spans, scratch, patterns)
+    sources, targets = (first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
+    firsts = first_same_pair(sources, targets)
+    counts = tally(firsts)
+    distinct = counts > 0
+    kept = distinct & _worth_keeping(bitext, spans, patterns, firsts)
+    chosen = patterns[kept]
+    del patterns, firsts
+    return chosen, counts[kept], smoothed(counts[distinct], sources[distinct], targets[distinct], kept[distinct])
+
+
 def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
     """`tags` has each source word's usual tag, which is all that will be known of an input."""
-    scratch = np.full(4 * LONGEST_PHRASE**2, -1)
-    patterns: Array = np.empty((_generalise(spans, scratch, np.empty((0, 3), np.int32)), 3), np.int32)
-    _generalise(spans, scratch, patterns)
     variables = ~_categories(tags[bitext.source.words], spans, bitext.pair.source in HEAD_LAST)
     source = _Text(bitext.source.words, spans.source, spans.source_length, np.column_stack([variables] * 2))
     target = _Text(
@@ -186,14 +198,7 @@ def build(bitext: Bitext, spans: Spans, tags: Array) -> Grammar:
         np.tile(np.array([-1, -2], np.int8), (len(variables), 1)),
     )
 
-    sources, targets = (first_alike(_keys(text, patterns, 2 * _MOST_SYMBOLS)) for text in (source, target))
-    firsts = first_same_pair(sources, targets)
-    counts: Array = np.bincount(firsts)
-    distinct = np.flatnonzero(counts)
-    kept = _worth_keeping(bitext, spans, patterns, firsts)[distinct]
-    patterns, sources, targets, counts = (column[distinct] for column in (patterns, sources, targets, counts))
-    scores = [smoothed(counts, sources, targets)[kept], smoothed(counts, targets, sources)[kept]]
-    patterns, counts = patterns[kept], counts[kept]
+    patterns, counts, scores = _counted(bitext, spans, source, target)
     unmatched = _denies(bitext, spans, patterns) != _denies(bitext.reverse, spans.reverse, patterns)
     scores = [score + _UNMATCHED_NEGATION * unmatched for score in scores]
     scores += [_outside_variables(weights, patterns) for weights in lexical_weights(bitext, spans)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clir.corpus.compact import hashing
-from clir.corpus.compact.arrays import Array, costs, offsets, ranks
+from clir.corpus.compact.arrays import Array, costs, offsets, ranks, tally
 from clir.corpus.compact.bitext import Bitext
 from clir.corpus.compact.kernels import kernel
 from clir.corpus.phrases import extraction
@@ -55,22 +55,22 @@ def lexical_weights(bitext: Bitext, spans: Spans) -> Iterator[Array]:
         yield (sums[found.target + found.target_length] - sums[found.target]).astype(np.float32)
 
 
-def smoothed(counts: Array, given: Array, made: Array) -> Array:
-    """ln p(made | given) for distinct pairs, by Kneser-Ney (Foster, Kuhn and Johnson 2006)."""
-    background = (np.bincount(made) / len(made)).astype(np.float32)[made]
-    kinds, totals = (np.bincount(given, weights).astype(np.float32)[given] for weights in (None, counts))
-    return np.asarray(np.log((counts - _DISCOUNT + _DISCOUNT * kinds * background) / totals))
+def smoothed(counts: Array, sources: Array, targets: Array, kept: Array) -> list[Array]:
+    """Of distinct pairs, ln p(t | s) and ln p(s | t) for those kept, by Kneser-Ney (Foster, Kuhn and Johnson 2006)."""
+    kinds = [tally(side)[side[kept]].astype(np.float32) for side in (sources, targets)]
+    shared = counts[kept].astype(np.float32) - _DISCOUNT + _DISCOUNT * kinds[0] * kinds[1] / len(counts)
+    return [np.log(shared / tally(side, counts)[side[kept]], dtype=np.float32) for side in (sources, targets)]
 
 
 def build(bitext: Bitext, spans: Spans, groups: Groups, language_model: Trie, most: int) -> PhraseTable:
     """`most` is the number of translations that a source phrase keeps."""
-    counts = np.bincount(groups.pair)
+    counts = tally(groups.pair)
     pairs = np.flatnonzero(counts).astype(np.int32)
-    counts, sources, targets = counts[pairs].astype(np.float32), groups.source[pairs], groups.target[pairs]
+    counts, sources, targets = counts[pairs], groups.source[pairs], groups.target[pairs]
     # A long pair from one long sentence is nearly never met again; short sentences are repeated.
     in_short = np.repeat(bitext.source.lengths <= _SHORT_SENTENCE, bitext.source.lengths)
     kept = (counts > 1) | (spans.source_length[pairs] <= _SHORT_PHRASE) | in_short[spans.source[pairs]]
-    scores = [smoothed(counts, sources, targets)[kept], smoothed(counts, targets, sources)[kept]]
+    scores = smoothed(counts, sources, targets, kept)
     pairs, counts = pairs[kept], counts[kept]
     del sources, targets
 

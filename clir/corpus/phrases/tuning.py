@@ -5,10 +5,12 @@ Each round decodes with the weights so far and adds paths drawn from the search 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+from more_itertools import chunked
 
 from clir.corpus.compact.arrays import Array, offsets
 from clir.corpus.compact.bitext import Bitext
@@ -24,6 +26,7 @@ ROUNDS = 6
 _ORDER = 4
 """BLEU's longest n-gram."""
 _BEAM = 20
+_BATCH = 50
 _DRAWS = 100
 _NOISE = 8191
 _SHARPNESS = 6.0
@@ -43,10 +46,9 @@ def tune(decoder: Decoder, held_out: Bitext, limits: Search, done: Callable[[int
     for finished in range(ROUNDS):
         done(finished, ROUNDS)
         best = np.zeros(2 * _ORDER)
-        for n, source in enumerate(sources):
-            options = decoder.prepare([source], limits, lambda token: [token]).options
+        for n, (options, span) in enumerate(_prepared(decoder, sources, limits)):
             reference, own = held_out.target.sentence(n), noise[random.integers(_NOISE) :][:_NOISE]
-            drawn = _draw(options, decoder.language_model, decoder.weights, limits, reference, own)
+            drawn = _draw(options, span, decoder.language_model, decoder.weights, limits, reference, own)
             best += drawn[0, f.FEATURES :]
             pool = np.vstack([pools[n], drawn])
             pools[n] = pool[np.unique(pool @ np.sqrt(np.arange(2, pool.shape[1] + 2)), return_index=True)[1]]
@@ -55,6 +57,13 @@ def tune(decoder: Decoder, held_out: Bitext, limits: Search, done: Callable[[int
             decoder = replace(decoder, weights=_optimise(decoder.weights, pools, length))
     done(ROUNDS, ROUNDS)
     return max(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _prepared(decoder: Decoder, sources: list[list[str]], limits: Search) -> Iterator[tuple[Options, tuple[int, int]]]:
+    """For each sentence, the options of its batch and its place among them."""
+    for sentences in chunked(sources, _BATCH):
+        batch = decoder.prepare(sentences, limits, lambda token: [token])
+        yield from ((batch.options, span) for span in pairwise(batch.starts.tolist()))
 
 
 def log_bleu(counts: Array, reference_length: int) -> tuple[float, Array]:
@@ -91,9 +100,11 @@ def _optimise(start: Array, pools: list[Array], reference_length: int) -> Array:
 
 
 @kernel
-def _draw(options: Options, model: Trie, weights: Array, limits: Search, reference: Array, noise: Array) -> Array:
+def _draw(
+    options: Options, span: tuple[int, int], model: Trie, weights: Array, limits: Search, reference: Array, noise: Array
+) -> Array:
     """The features and BLEU counts of the best path, and then of paths that stray from it more and more."""
-    made, top = search(options, 0, len(options.first), model, weights, limits)
+    made, top = search(options, span[0], span[1] - span[0], model, weights, limits)
     rows = np.zeros((_DRAWS, f.FEATURES + 2 * _ORDER), np.float32)
     used = 0
     for draw in range(_DRAWS):
