@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
+import simsimd
+from numpy.typing import NDArray
 
 from clir.lexicon.base import Entry
-from clir.text.encoder import Vectors, unit, unpack
+from clir.text.encoder import Vectors, pack, unit, unpack
 from clir.text.frequency import frequencies
 
 NEAREST = 12
@@ -16,14 +19,26 @@ _RARITY = 0.07
 """Taken off a cosine for each factor of ten in rarity: words that the model does not know lie near everything."""
 
 
+class _Table(NamedTuple):
+    """The vectors stay bytes: scanning them is bound by memory, and floats would take four times as long."""
+
+    terms: list[str]
+    vectors: NDArray[np.int8]
+    scales: Vectors
+    rarity: Vectors
+
+
+def _scales(vectors: NDArray[np.int8]) -> Vectors:
+    """What brings each to unit length."""
+    return ((np.reshape(simsimd.dot(vectors, vectors), -1) + 1) ** -0.5).astype(np.float32)
+
+
 class Neighbours:
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._places: dict[str, tuple[str, bytes, int]] = {}
         self._unread: list[tuple[Sequence[str], Sequence[str], bytes]] = []
-        self._entries: list[Entry] = []
-        self._matrix: Vectors = np.empty((0, 0), np.float32)
-        self._rarity: Vectors = np.empty(0, np.float32)
+        self._known: _Table | None = None
         self._lock = threading.Lock()
 
     def __bool__(self) -> bool:
@@ -41,33 +56,38 @@ class Neighbours:
                 for term, word, start in zip(terms, words, range(0, len(packed), size), strict=False):
                     self._places.setdefault(term, (word, packed, start))
 
-    def _vectors(self, terms: Iterable[str], size: int) -> Vectors:
-        places = map(self._places.__getitem__, terms)
-        return unpack(b"".join([packed[start : start + size] for _, packed, start in places]), size)
+    def _packed(self, terms: Iterable[str], size: int) -> bytes:
+        return b"".join([packed[start : start + size] for _, packed, start in map(self._places.__getitem__, terms)])
 
-    def _all_vectors(self, size: int) -> Vectors:
-        """Unpacked only when a query needs neighbours: many never do."""
+    def _table(self, size: int) -> _Table:
+        """Made only when a query needs neighbours: many never do."""
         self._read(size)
         with self._lock:
-            if len(self._places) > len(self._entries):
-                new = [Entry(word, term, 1) for term, (word, _, _) in list(self._places.items())[len(self._entries) :]]
+            known = self._known or _Table([], np.empty((0, size), np.int8), *np.empty((2, 0), np.float32))
+            if len(self._places) > len(known.terms):
+                new = list(self._places)[len(known.terms) :]
                 common = frequencies(self._lang)
-                shares = np.array([common.get(one.text, 3e-7) for one in new], np.float32)
-                self._rarity = np.append(self._rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0))
-                self._entries += new
-                vectors = self._vectors((one.key for one in new), size)
-                self._matrix = np.concatenate([self._matrix, vectors]) if len(self._matrix) else vectors
-            return self._matrix
+                shares = np.array([common.get(self._places[term][0], 3e-7) for term in new], np.float32)
+                vectors = np.frombuffer(self._packed(new, size), np.int8).reshape(-1, size)
+                self._known = known = _Table(
+                    known.terms + new,
+                    np.concatenate([known.vectors, vectors]),
+                    np.append(known.scales, _scales(vectors)),
+                    np.append(known.rarity, _RARITY * np.log10(1e-4 / shares).clip(min=0)),
+                )
+            return known
 
     def nearest(self, words: Vectors) -> list[list[Entry]]:
         """For each word, its neighbours with their cosines as weights."""
-        cosines = words @ self._all_vectors(words.shape[1]).T
-        cosines -= self._rarity[: cosines.shape[1]]
+        table = self._table(words.shape[1])
+        asked = np.frombuffer(pack(words), np.int8).reshape(words.shape)
+        products = np.asarray(simsimd.cdist(table.vectors, asked, "dot", out_dtype="float32")).T
+        cosines = _scales(asked)[:, None] * np.ascontiguousarray(products) * table.scales - table.rarity
         count = min(NEAREST, cosines.shape[1])
         found = []
         for row, columns in zip(cosines, np.argpartition(cosines, -count)[:, -count:], strict=True):
-            ranked = sorted(zip(row[columns].tolist(), columns.tolist(), strict=True), reverse=True)
-            found.append([self._entries[column]._replace(weight=cosine) for cosine, column in ranked])
+            ranked = sorted(zip(row[columns].tolist(), map(table.terms.__getitem__, columns), strict=True))
+            found.append([Entry(self._places[term][0], term, cosine) for cosine, term in reversed(ranked)])
         return found
 
     def fits(self, options: Sequence[Mapping[str, float]], size: int) -> list[dict[str, float]]:
@@ -77,7 +97,7 @@ class Neighbours:
         fits: list[dict[str, float]] = [{} for _ in options]
         if known:
             owners = [n for n, _ in known]
-            vectors = self._vectors((term for _, term in known), size)
+            vectors = unpack(self._packed((term for _, term in known), size), size)
             shares = np.zeros((len(options), len(known)), np.float32)
             shares[owners, range(len(known))] = [options[n][term] for n, term in known]
             shares /= shares.sum(axis=1, keepdims=True) + 1e-9

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,10 +17,17 @@ if TYPE_CHECKING:
     from clir.app import Clir
 
 
-def discreet(app: Clir, plan: Plan, visible: Collection[int] | None) -> Plan:
+def discreet(app: Clir, plans: Sequence[Plan], visible: Collection[int] | None) -> Sequence[Plan]:
     """Cognates and neighbours are spelt as some document spells them. If no visible one does, show the stem."""
+    # The collections are those of now, since a hidden one may have come since the search began.
+    if visible is None or not plans or set(app.vocabulary.snapshot().collections.values()) <= set(visible):
+        return plans
+    return [_discreet(app, plan, visible) for plan in plans]
+
+
+def _discreet(app: Clir, plan: Plan, visible: Collection[int]) -> Plan:
     guessed = {one.text for g in plan.groups for one in g.alternatives if one.source in ("cognate", "neighbour")}
-    if visible is None or plan.lang in UNSPACED or not guessed:
+    if plan.lang in UNSPACED or not guessed:
         return plan
     seen = in_collections(visible)
     index = index_name(state.current(app.db).get(generations.CURRENT, ""), plan.lang)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,6 +43,7 @@ class Query:
     """Without stop words; the parts of compounds come after all the others."""
 
     @classmethod
+    @functools.lru_cache(maxsize=32)  # a page asks again for the query that it has just searched for
     def of(cls, text: str, lang: str) -> Query:
         tokens = [token for token in analysis.tokens(text, lang) if not token.stop]
         common = frequencies(lang)

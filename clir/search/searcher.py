@@ -67,12 +67,10 @@ class Searcher:
             phrases.append(outcome.parsed.text)
         with self.app.db.read() as connection:
             hits = present.hits(connection, page, outcome.plans, phrases, reading, search.explain)
+        foreign = [plan for lang, plan in outcome.plans.items() if search.translate and lang != outcome.lang]
         translations = [
-            present.query_translation(
-                discreet(self.app, plan, outcome.visible), outcome.translations.get(lang), outcome.ranked
-            )
-            for lang, plan in outcome.plans.items()
-            if search.translate and lang != outcome.lang
+            present.query_translation(plan, outcome.translations.get(plan.lang), outcome.ranked)
+            for plan in discreet(self.app, foreign, outcome.visible)
         ]
         facets = _facets(outcome.found.facets, outcome.collections)
         return Results(

@@ -15,7 +15,7 @@ from clir.text.frequency import frequencies
 if TYPE_CHECKING:
     from clir.app import Clir
 
-_SAMPLE = 20_000
+_SAMPLE = 6_000
 _WORDS = 10
 _RAREST = 1e-6
 _LEAST_SHARE = 0.6
