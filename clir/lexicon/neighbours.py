@@ -30,7 +30,7 @@ class _Table(NamedTuple):
 
 def _scales(vectors: NDArray[np.int8]) -> Vectors:
     """What brings each to unit length."""
-    return ((np.reshape(simsimd.dot(vectors, vectors), -1) + 1) ** -0.5).astype(np.float32)
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32).clip(min=1) ** -0.5, np.float32)
 
 
 class Neighbours:
