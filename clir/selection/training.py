@@ -27,7 +27,8 @@ _RECORD_PRIOR = 20
 _SUPPORT_PRIOR = 10.0
 _SCORE_PRIOR = 1.0
 _ENGINE_PRIOR = 30.0
-_TRAIT_SCALES = {"expected_chrf": 0.3, "fluency": 10.0}
+_TRAIT_SCALES = {"expected_chrf": 0.3, "fluency": 10.0, "own_score": 3.0}
+"""A larger one keeps a weight nearer its default. An engine's own score says too little about text of another kind."""
 
 
 class Lesson(NamedTuple):
@@ -155,7 +156,9 @@ def _fit_phrasing(lessons: Sequence[Lesson], supports: Sequence[Floats]) -> tupl
 
 def _fit_score(lessons: Sequence[Lesson], features: Sequence[Features], prior: Weights) -> Weights:
     pull = {
-        name: _ENGINE_PRIOR if name.startswith("engine:") else _SCORE_PRIOR * _TRAIT_SCALES.get(name, 1) ** 2
+        name: _ENGINE_PRIOR
+        if name.startswith("engine:")
+        else _SCORE_PRIOR * _TRAIT_SCALES.get(name.partition(":")[0], 1) ** 2
         for row in features
         for name in row
     }
