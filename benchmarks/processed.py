@@ -8,8 +8,7 @@ from __future__ import annotations
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from itertools import product
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +32,7 @@ from clir.text import analysis
 from clir.text.languages import Pair
 
 COLLECTIONS = {"ja-en": ("squad", "debian-ja", "kyoto"), "fr-en": ("squad",)}
-IN_DOMAIN = {"ja-en": {"tatoeba": 500, "kyoto": 150}, "fr-en": {"tatoeba": 500}}
+IN_DOMAIN = {"ja-en": {"tatoeba": 600, "kyoto": 600}, "fr-en": {"tatoeba": 500}}
 """The test sentences on which the ordinary engine's settings are compared."""
 MEASURES = ("MAP", "PRES", "nDCG@10")
 K1, B = 0.9, 0.4
@@ -94,6 +93,7 @@ def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
     texts, usual = [text for text, _ in test], ordinary_limits(pair)
     sentences = [tokenise.split(text, pair.source) for text in texts]
 
+    @cache
     def bleu(limits: Search) -> float:
         return corpora.bleu(corpora.decoded(model, texts, pair, limits), test, pair)
 
@@ -101,13 +101,13 @@ def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
         return cpu_seconds(partial(model.translate, sentences[::4], limits))
 
     wanted, fastest, least = bleu(usual) - 0.5, usual, seconds(usual)
-    for distortion, translations in product((usual.distortion, usual.distortion // 2, 0), (20, 5, 2, 1)):
-        for limits in (Search(beam, distortion, translations) for beam in (1, 2, 3, 5, 10, 20, 50)):
-            if (taken := seconds(limits)) > least:
+    for distortion in (0, usual.distortion // 2, usual.distortion):
+        for translations in (usual.translations, 5, 2, 1):
+            if bleu(Search(usual.beam, distortion, translations)) < wanted:
                 break
-            if bleu(limits) >= wanted:
-                fastest, least = limits, taken
-                break
+            beams = (Search(beam, distortion, translations) for beam in (1, 2, 3, 5, 10, 20, 30, 50, usual.beam))
+            limits = next(limits for limits in beams if bleu(limits) >= wanted)
+            least, fastest = min((least, fastest), (seconds(limits), limits))
     return fastest
 
 
