@@ -92,14 +92,17 @@ def whole(options: Namespace) -> Iterator[list[object]]:
         corpus, pair = SETS[name]
         source, target = sides(options.data, corpus, pair, options.pairs)
         words = sentences(source), sentences(target)
-        test = corpora.test_pairs(options.data, corpus, pair, options.tests)
         for aligner in options.aligners:
             start, cpu = time.perf_counter(), sum(os.times()[:4])
             links = symmetrise(source, target, *ALIGNERS[aligner](*words))
             times = f"{time.perf_counter() - start:.1f}", f"{sum(os.times()[:4]) - cpu:.1f}"
-            model = decoder(translation_model(Bitext(pair, source, target, links), ORDINARY), pair)
-            translations = corpora.decoded(model, [text for text, _ in test], pair, ordinary_limits(pair))
-            yield [name, len(words[0]), aligner, *times, f"{corpora.bleu(translations, test, pair):.1f}"]
+            arrays = translation_model(Bitext(pair, source, target, links), ORDINARY)
+            scores = []
+            for way in (pair, pair.reverse):
+                test = corpora.test_pairs(options.data, corpus, way, options.tests)
+                made = corpora.decoded(decoder(arrays, way), [text for text, _ in test], way, ordinary_limits(way))
+                scores.append(f"{corpora.bleu(made, test, way):.1f}")
+            yield [name, len(words[0]), aligner, *times, *scores]
 
 
 def main() -> None:
@@ -117,7 +120,7 @@ def main() -> None:
         ("Corpus", "Pairs", "clir (s)", "NLTK (s)", "Ratio"),
         ([name, *against_nltk(*sides(options.data, *SETS[name], options.nltk_pairs))] for name in options.sets),
     )
-    header = ("Corpus", "Pairs", "Aligner", "Seconds", "CPU seconds", "BLEU")
+    header = ("Corpus", "Pairs", "Aligner", "Seconds", "CPU seconds", "BLEU into English", "From English")
     report.table("Both directions, symmetrised", header, whole(options))
 
 
