@@ -73,6 +73,15 @@ class _Fields(dict[str, str]):
         self.lang = lang
 
     def __missing__(self, piece: str) -> str:
+        bare = piece.rstrip('.,;:)"').lstrip('("')
+        fields = self[bare] if bare != piece and bare.isalpha() else self._analysed(piece)
+        if len(self) >= _REMEMBERED_PIECES:
+            self.clear()
+        if len(piece) < _LONGEST_REMEMBERED:
+            self[piece] = fields
+        return fields
+
+    def _analysed(self, piece: str) -> str:
         words = terms = parts = ""
         reading = "|"
         for word in _words_of(piece, self.lang):
@@ -81,12 +90,7 @@ class _Fields(dict[str, str]):
                 terms += word.stem + " "
                 parts += " ".join((*word.parts, ""))
                 reading = word.reading + " " if word.reading else "|"
-        if len(self) >= _REMEMBERED_PIECES:
-            self.clear()
-        fields = f"{words}\t{terms}\t{parts}\t{reading}\t"
-        if len(piece) < _LONGEST_REMEMBERED:
-            self[piece] = fields
-        return fields
+        return f"{words}\t{terms}\t{parts}\t{reading}\t"
 
 
 _fields_of = functools.cache(_Fields)
