@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from clir.lexicon.jmdict import JMdict
     from clir.lexicon.mixed import Lexicon
     from clir.search.backends.base import Backend
+    from clir.search.index.vocabulary import Vocabulary
     from clir.search.model import Results
-    from clir.search.query_translation import QueryTranslator
+    from clir.search.planning.query_translation import QueryTranslator
     from clir.search.searcher import Searcher
-    from clir.search.vocabulary import Vocabulary
     from clir.selection.selector import Selector
     from clir.text.encoder import Encoder
     from clir.translation.translator import Translator
@@ -131,14 +131,14 @@ class Clir:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        from clir.search.vocabulary import Vocabulary
+        from clir.search.index.vocabulary import Vocabulary
         from clir.text.encoder import signature
 
         return Vocabulary(self.db, signature(self.settings.encoder))
 
     @cached_property
     def query_translator(self) -> QueryTranslator:
-        from clir.search.query_translation import QueryTranslator
+        from clir.search.planning.query_translation import QueryTranslator
 
         return QueryTranslator(self)
 

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from clir.errors import NotFoundError
 from clir.lexicon.dictionaries import Dictionaries
-from clir.search.updates import translations_changed
+from clir.search.index.updates import translations_changed
 from clir.store.database import upsert
 from clir.store.tables.documents import collections, document_translations, documents
 from clir.text.languages import Pair

@@ -17,8 +17,8 @@ import sqlalchemy as sa
 from more_itertools import constrained_batches
 
 from clir.errors import ClirError
-from clir.search import generations, word_lists
-from clir.search.records import index_name
+from clir.search.index import generations, word_lists
+from clir.search.index.records import index_name
 from clir.store import state
 from clir.store.tables import whole_schema
 

@@ -10,7 +10,7 @@ from pydantic import SecretStr
 
 from clir.app import Clir
 from clir.errors import ClirError
-from clir.search import generations
+from clir.search.index import generations
 from clir.store import state
 from indexer import broker
 

@@ -13,9 +13,9 @@ import sqlalchemy as sa
 from clir.documents.stages import STAGES, VECTORS, by_collection
 from clir.documents.summaries import pairs_from
 from clir.errors import ClirError
-from clir.search import generations
 from clir.search.backends.base import Bool, Request
-from clir.search.records import index_name
+from clir.search.index import generations
+from clir.search.index.records import index_name
 from clir.store import state
 from clir.store.tables.documents import index_changes
 from indexer import broker, deployment, jobs, leases, models, queries

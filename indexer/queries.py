@@ -14,7 +14,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from clir.search.query_translation import Dispatch, translate_query
+from clir.search.planning.query_translation import Dispatch, translate_query
 from clir.text.languages import Pair
 from indexer import broker, deployment, leases
 

@@ -15,7 +15,7 @@ from clir.documents.searchable import OLD_ANALYSIS, SIGNATURE
 from clir.documents.stages import MARKS, Due
 from clir.errors import UnavailableError
 from clir.review import missed
-from clir.search import generations, updates
+from clir.search.index import generations, updates
 from clir.store import state
 from clir.store.tables.documents import documents
 from clir.store.tables.jobs import chunks, jobs, leases

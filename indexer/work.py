@@ -16,8 +16,8 @@ from clir.documents.stages import SEARCHABLE, SUMMARIES, VECTORS
 from clir.documents.summaries import add_summaries
 from clir.documents.vectors import add_vectors
 from clir.errors import ClirError, UnavailableError
-from clir.search import updates
-from clir.search.rebuild import rebuild
+from clir.search.index import updates
+from clir.search.index.rebuild import rebuild
 from clir.store.tables.jobs import chunks as chunk_table
 from clir.store.tables.jobs import jobs
 from clir.text.languages import Pair

@@ -12,7 +12,7 @@ from flask_login import current_user
 
 from clir.app import Clir
 from clir.errors import UnavailableError
-from clir.search.back_translation import BackTranslator
+from clir.search.display.back_translation import BackTranslator
 from clir.search.model import Results
 from clir.search.suggest import Suggester
 from webapp.access.visitor import clir, visible_collections

@@ -10,7 +10,7 @@ from clir.documents.collections import DEFAULT, ensure_collection
 from clir.documents.model import Document
 from clir.documents.saving import save
 from clir.documents.searchable import make_searchable
-from clir.search.updates import apply_pending
+from clir.search.index.updates import apply_pending
 
 if TYPE_CHECKING:
     from clir.app import Clir

@@ -13,8 +13,8 @@ from clir.documents import links
 from clir.documents.collections import find_collection, scan
 from clir.documents.passages import of_documents
 from clir.errors import UnavailableError
-from clir.search import updates, word_lists
-from clir.search.counts import Tally
+from clir.search.index import updates, word_lists
+from clir.search.index.counts import Tally
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import collections, documents, passages, term_counts

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import sqlalchemy as sa
 
 from clir.documents.passages import cut, of_documents, passage_id
-from clir.search import updates
-from clir.search.counts import Tally
-from clir.search.word_lists import store_words
+from clir.search.index import updates
+from clir.search.index.counts import Tally
+from clir.search.index.word_lists import store_words
 from clir.store.tables.documents import documents, passages
 from clir.text import analysis
 from clir.text.detect import detect

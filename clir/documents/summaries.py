@@ -11,8 +11,8 @@ import sqlalchemy as sa
 
 from clir.documents import links, searchable
 from clir.documents.passages import cut, passage_id
-from clir.search import updates
-from clir.search.records import translated_term
+from clir.search.index import updates
+from clir.search.index.records import translated_term
 from clir.store.tables.documents import documents
 from clir.text import summary
 from clir.text.languages import Pair

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from clir.documents import searchable
 from clir.documents.passages import cut, passage_id
-from clir.search.word_lists import encode_word_list
+from clir.search.index.word_lists import encode_word_list
 from clir.store.tables.documents import documents, passages
 from clir.text.encoder import pack
 from clir.text.sentences import sentences

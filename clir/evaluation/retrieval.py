@@ -72,8 +72,8 @@ def read_run(path: Path) -> Run:
 
 def ranked_ids(app: Clir, query: str, limit: int = DEPTH, **options: Any) -> dict[str, float]:
     """The documents' own ids with their scores. White space in an id is percent-encoded, to keep TREC's columns."""
+    from clir.search.display.present import own_ids
     from clir.search.model import Search
-    from clir.search.present import own_ids
 
     ranked = app.searcher.rank(Search(query, limit=limit, patient=True, syntax=False, **options)).ranked[:limit]
     with app.db.read() as connection:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from clir.documents import links
 from clir.documents.summaries import add_summaries
-from clir.search.updates import apply_urgent, translations_changed
+from clir.search.index.updates import apply_urgent, translations_changed
 from clir.store.tables.documents import document_translations, documents
 from clir.store.tables.translations import translations
 from clir.translation import sentences

@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING
 
 from clir.documents import searchable
 from clir.errors import NotFoundError, UnavailableError
-from clir.search import generations, present, ranking, syntax
+from clir.search import syntax
 from clir.search.backends.base import Request, Term
-from clir.search.constraints import ask
-from clir.search.discretion import discreet
+from clir.search.display import present
+from clir.search.display.discretion import discreet
+from clir.search.index import generations
+from clir.search.index.records import index_name
+from clir.search.index.vocabulary import Snapshot
 from clir.search.model import Results, Search
-from clir.search.plan import Plan, valued
-from clir.search.planner import Planner
-from clir.search.query import Query
-from clir.search.records import index_name
-from clir.search.retrieve import Retrieved, retrieve
-from clir.search.vocabulary import Snapshot
+from clir.search.planning.plan import Plan, valued
+from clir.search.planning.planner import Planner
+from clir.search.planning.query import Query
+from clir.search.scoring import ranking
+from clir.search.scoring.constraints import ask
+from clir.search.scoring.retrieve import Retrieved, retrieve
 from clir.search.weights import Weights
 from clir.store import state
 from clir.text.detect import detect

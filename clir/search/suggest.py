@@ -19,9 +19,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from clir.search.backends.base import Bool, Request, Term
+from clir.search.index.records import in_collections, index_name
+from clir.search.index.vocabulary import Words
 from clir.search.model import Results
-from clir.search.records import in_collections, index_name
-from clir.search.vocabulary import Words
 from clir.store import state
 from clir.text import analysis, japanese
 from clir.text.frequency import frequencies

@@ -83,7 +83,7 @@ def restore(app: Clir, file: Path, replace: bool) -> None:
 def _rebuild(app: Clir) -> None:
     import sqlalchemy as sa
 
-    from clir.search.rebuild import rebuild
+    from clir.search.index.rebuild import rebuild
     from clir.store.tables.documents import documents
     from indexer import deployment
 

@@ -7,7 +7,7 @@ from clir.documents import deleting
 from clir.documents.adding import add
 from clir.documents.model import Document
 from clir.errors import UnavailableError
-from clir.search import rebuild
+from clir.search.index import rebuild
 from clir.store import state
 from clir.store.tables.documents import documents
 from indexer import upkeep

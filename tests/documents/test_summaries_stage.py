@@ -6,7 +6,7 @@ from clir.documents.adding import add
 from clir.documents.model import Document
 from clir.documents.stages import by_collection
 from clir.documents.summaries import add_summaries
-from clir.search.updates import apply_pending, translations_changed
+from clir.search.index.updates import apply_pending, translations_changed
 from clir.store.tables.documents import collections, passages, term_counts, word_lists
 from clir.store.tables.translations import translations
 from tests.support.jobs import assert_exactly, count, found

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from clir.documents.options import ReadOptions
 from clir.search.backends.base import Bool, Request
-from clir.search.records import index_name
+from clir.search.index.records import index_name
 from clir.store import state
 from clir.store.tables.documents import documents
 from indexer import chunks, jobs, submit

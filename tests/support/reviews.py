@@ -3,7 +3,7 @@ import sqlalchemy as sa
 
 from clir.documents.adding import add
 from clir.documents.model import Document
-from clir.search.updates import translations_changed
+from clir.search.index.updates import translations_changed
 from clir.store.tables.documents import document_translations
 from clir.store.tables.translations import translations
 from clir.text.languages import Pair

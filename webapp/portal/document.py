@@ -16,7 +16,7 @@ from clir import reading
 from clir.errors import ClirError, NotFoundError, UnavailableError
 from clir.reading import Sentence, Stored
 from clir.review import suggestions
-from clir.search.highlight import Highlighter
+from clir.search.display.highlight import Highlighter
 from clir.search.model import Search
 from clir.search.similar import similar
 from clir.text.languages import Pair

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from clir import reading
 from clir.errors import ClirError
-from clir.search import present
+from clir.search.display import present
 from clir.search.model import DEEPEST_HIT, Results
 from clir.store.tables.documents import documents
 from clir.text.languages import Pair

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clir.search import syntax
-from clir.search.back_translation import BackTranslator
+from clir.search.display.back_translation import BackTranslator
 from clir.search.model import QueryTranslation, Results, ShownWord
-from clir.search.query import Query
+from clir.search.planning.query import Query
 from clir.text.languages import Pair
 from clir.text.normalise import normalise
 from webapp.parameters import split

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from clir.lexicon.glossary import Snapshot
-from clir.search.counts import Counts
-from clir.search.plan import Alternative, Alternatives, Group, key_frequencies
-from clir.search.proposals import entry
-from clir.search.query import MOST_WORDS, Query, Word
+from clir.search.index.counts import Counts
+from clir.search.planning.plan import Alternative, Alternatives, Group, key_frequencies
+from clir.search.planning.proposals import entry
+from clir.search.planning.query import MOST_WORDS, Query, Word
 from clir.text.languages import Pair
 from clir.text.normalise import normalise, printable
 

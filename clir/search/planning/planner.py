@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from clir.search import guesses, overrides, proposals
-from clir.search.counts import Counts
+from clir.search.index.counts import Counts
+from clir.search.index.records import translated_term
+from clir.search.index.vocabulary import Words
 from clir.search.model import Search
-from clir.search.plan import Alternative, Alternatives, Group, Plan, key_frequencies, mix
-from clir.search.proposals import Proposal
-from clir.search.query import Query, Word
-from clir.search.records import translated_term
-from clir.search.vocabulary import Words
+from clir.search.planning import guesses, overrides, proposals
+from clir.search.planning.plan import Alternative, Alternatives, Group, Plan, key_frequencies, mix
+from clir.search.planning.proposals import Proposal
+from clir.search.planning.query import Query, Word
 from clir.search.weights import Weights
 from clir.text.frequency import frequencies, is_word
 from clir.text.languages import Pair

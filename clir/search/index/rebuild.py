@@ -11,8 +11,8 @@ import sqlalchemy as sa
 
 from clir.documents import searchable
 from clir.documents.collections import scan
-from clir.search import generations, updates
-from clir.search.records import index_name
+from clir.search.index import generations, updates
+from clir.search.index.records import index_name
 from clir.store import state
 from clir.store.tables.documents import documents
 

@@ -17,9 +17,9 @@ from more_itertools import batched
 from clir.documents import links
 from clir.documents.passages import document_of, of_documents, passage_id
 from clir.errors import UnavailableError
-from clir.search import counts, generations
 from clir.search.backends.base import Change, Record
-from clir.search.records import index_name, records, translated_term
+from clir.search.index import counts, generations
+from clir.search.index.records import index_name, records, translated_term
 from clir.store import state
 from clir.store.tables.documents import document_translations, index_changes, passages
 from clir.store.tables.translations import translations

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from clir.errors import UnavailableError
-from clir.search.records import index_name
+from clir.search.index.records import index_name
 from clir.store import state
 
 if TYPE_CHECKING:

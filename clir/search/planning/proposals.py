@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from clir.lexicon.base import LONGEST_ENTRY, Entry, Source
 from clir.lexicon.jmdict import JMdict
-from clir.search.query import Query, Word
+from clir.search.planning.query import Query, Word
 from clir.search.weights import Weights
 from clir.text import analysis, japanese, romaji
 from clir.text.frequency import frequencies

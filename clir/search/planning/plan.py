@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clir.search.counts import Counts
-from clir.search.proposals import Proposal
-from clir.search.query import Word
+from clir.search.index.counts import Counts
+from clir.search.planning.proposals import Proposal
+from clir.search.planning.query import Word
 from clir.search.weights import Weights
 
 

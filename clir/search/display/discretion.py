@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from clir.search import generations
 from clir.search.backends.base import Bool, Request, Term
-from clir.search.plan import Plan
-from clir.search.records import in_collections, index_name
+from clir.search.index import generations
+from clir.search.index.records import in_collections, index_name
+from clir.search.planning.plan import Plan
 from clir.store import state
 from clir.text.languages import UNSPACED
 

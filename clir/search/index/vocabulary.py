@@ -13,8 +13,8 @@ from more_itertools import batched
 
 from clir.lexicon.cognates import Cognates
 from clir.lexicon.neighbours import Neighbours
-from clir.search.counts import Counts, Layer
-from clir.search.word_lists import REMOVED, spellings
+from clir.search.index.counts import Counts, Layer
+from clir.search.index.word_lists import REMOVED, spellings
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import collections, term_counts, word_lists

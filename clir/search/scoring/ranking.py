@@ -11,9 +11,9 @@ import numpy as np
 import sqlalchemy as sa
 
 from clir.documents.passages import document_of
-from clir.search import rescore
-from clir.search.plan import Plan
-from clir.search.retrieve import Candidate, Retrieved
+from clir.search.planning.plan import Plan
+from clir.search.scoring import rescore
+from clir.search.scoring.retrieve import Candidate, Retrieved
 from clir.search.weights import Weights
 from clir.store.tables.documents import passages
 from clir.text.encoder import Encoder, Vectors

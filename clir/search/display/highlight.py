@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clir.search.model import Snippet
-from clir.search.plan import Plan
+from clir.search.planning.plan import Plan
 from clir.text import analysis, romaji
 from clir.text.analysis import Token
 from clir.text.languages import UNSPACED

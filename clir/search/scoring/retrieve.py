@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from clir.documents.passages import document_of, passage_id
 from clir.search.backends.base import Among, Backend, BestOf, Bool, Query, Request, Term
-from clir.search.plan import Alternative, Plan, idf
-from clir.search.records import index_name
+from clir.search.index.records import index_name
+from clir.search.planning.plan import Alternative, Plan, idf
 
 MOST_CLAUSES = 350
 """For scoring, on both back ends. A search server takes 1,024 in all, and operators need the rest."""

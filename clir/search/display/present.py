@@ -13,10 +13,10 @@ import numpy as np
 import sqlalchemy as sa
 
 from clir.documents.passages import DOCUMENT_OF_PASSAGE, document_of
-from clir.search.highlight import Highlighter
+from clir.search.display.highlight import Highlighter
 from clir.search.model import Hit, QueryTranslation, ShownAlternative, ShownWord, Translated
-from clir.search.plan import Group, Plan
-from clir.search.ranking import Ranked
+from clir.search.planning.plan import Group, Plan
+from clir.search.scoring.ranking import Ranked
 from clir.store.tables.documents import collections, document_translations, documents, passages
 from clir.store.tables.translations import translations
 from clir.translation.model import Translation

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from clir.search.backends.base import Bool, Tagged, Term
 from clir.search.backends.base import Query as Node
-from clir.search.plan import Group, Plan
-from clir.search.planner import Planner
-from clir.search.query import Query
-from clir.search.records import in_collections
-from clir.search.retrieve import Ask, scoring, term
+from clir.search.index.records import in_collections
+from clir.search.planning.plan import Group, Plan
+from clir.search.planning.planner import Planner
+from clir.search.planning.query import Query
+from clir.search.scoring.retrieve import Ask, scoring, term
 from clir.search.syntax import Clause, Parsed
 from clir.text import analysis
 from clir.text.languages import UNSPACED

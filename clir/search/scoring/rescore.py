@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clir.search.plan import Plan
-from clir.search.query import Word
+from clir.search.planning.plan import Plan
+from clir.search.planning.query import Word
 from clir.search.weights import Weights
 from clir.text.encoder import Vectors, unit, unpack
 

@@ -8,8 +8,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from clir.lexicon.base import Entry
 from clir.lexicon.cognates import Cognates, is_spelt_by_sound
 from clir.lexicon.jmdict import JMdict
-from clir.search.proposals import Proposal, entry
-from clir.search.query import Query, Word
+from clir.search.planning.proposals import Proposal, entry
+from clir.search.planning.query import Query, Word
 from clir.search.weights import Weights
 from clir.text import analysis, japanese, romaji
 from clir.text.frequency import frequencies, is_word

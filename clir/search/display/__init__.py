@@ -1,0 +1,1 @@
+"""What a searcher is shown of the hits and of the plans."""

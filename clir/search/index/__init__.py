@@ -1,0 +1,1 @@
+"""What the index holds, and keeping it in step with the database."""

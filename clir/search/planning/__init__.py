@@ -1,0 +1,1 @@
+"""Turning a query into weighted alternatives, for each language of the collection."""
