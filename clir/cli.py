@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from clir.console import say
-from clir.errors import ClirError
+from clir.errors import ClirError, follows_interrupt
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -63,8 +63,12 @@ def main() -> None:
         fail(error.format_message(), error.exit_code)
     except click.Abort:
         fail("interrupted", 130)
-    except (ClirError, OSError) as error:
-        fail(str(error), 1)
+    except Exception as error:
+        if follows_interrupt(error):
+            fail("interrupted", 130)
+        if isinstance(error, ClirError | OSError):
+            fail(str(error), 1)
+        raise
 
 
 def fail(message: str, status: int) -> None:

@@ -11,3 +11,8 @@ class NotFoundError(ClirError):
 
 class UnavailableError(ClirError):
     """A service or model that the work needs cannot be reached; the same call may succeed later."""
+
+
+def follows_interrupt(error: BaseException | None) -> bool:
+    """Whether Ctrl-C is behind it. A library that is stopped in mid-call may fail as it cleans up."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or follows_interrupt(error.__context__))

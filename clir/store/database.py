@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 from sqlalchemy.dialects import sqlite
 
-from clir.errors import ClirError, UnavailableError
+from clir.errors import ClirError, UnavailableError, follows_interrupt
 
 if TYPE_CHECKING:
     from sqlalchemy.dialects import postgresql
@@ -53,14 +53,12 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except sa.exc.OperationalError as error:
-            raise UnavailableError(f"the database is unavailable: {str(error.orig).splitlines()[0]}") from error
-        except sa.exc.TimeoutError as error:
-            raise UnavailableError("the database is unavailable: all connections are busy") from error
-        except sa.exc.DatabaseError as error:
-            if type(error.orig) is not sqlite3.DatabaseError:
-                raise
-            raise UnavailableError(f"the database is damaged ({error.orig}): `clir restore` a backup") from error
+        except sa.exc.SQLAlchemyError as error:
+            if follows_interrupt(error):
+                raise KeyboardInterrupt from None
+            if outage := _outage(error):
+                raise UnavailableError(outage) from error
+            raise
 
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
@@ -102,6 +100,16 @@ class Database:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
+
+
+def _outage(error: sa.exc.SQLAlchemyError) -> str | None:
+    if isinstance(error, sa.exc.OperationalError):
+        return f"the database is unavailable: {str(error.orig).splitlines()[0]}"
+    if isinstance(error, sa.exc.TimeoutError):
+        return "the database is unavailable: all connections are busy"
+    if isinstance(error, sa.exc.DatabaseError) and type(error.orig) is sqlite3.DatabaseError:
+        return f"the database is damaged ({error.orig}): `clir restore` a backup"
+    return None
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

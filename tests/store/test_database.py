@@ -22,6 +22,14 @@ def test_a_newer_database_is_refused(app, home):
         Clir(home).search("tea")
 
 
+def test_ctrl_c_is_not_hidden_by_a_clean_up_that_fails(setup, app):
+    with pytest.raises(KeyboardInterrupt), app.db.read() as connection:
+        try:
+            raise KeyboardInterrupt
+        finally:
+            connection.execute(sa.text("SELECT * FROM missing"))
+
+
 def test_a_lock_has_one_holder(setup, app, home):
     other = Clir(home).db
     with app.db.lock("work"), other.lock("work", wait=False) as held:
