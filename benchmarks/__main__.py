@@ -1,6 +1,6 @@
-"""Run every benchmark. Each one's tables replace those under its mark in docs/, and the charts are drawn again.
+"""Run every benchmark, write its tables to build/benchmarks and into docs/, and draw the charts again.
 
-Tables that no page has a mark for go to build/benchmarks.
+In docs/, `<!-- benchmarks.NAME: WORDS -->` and `<!-- end -->` enclose the table whose title starts with those words.
 """
 
 from __future__ import annotations
@@ -20,14 +20,22 @@ QUALITY = "ranking agreement selection selection_engines competition"
 DOCS, BUILD = Path("docs"), Path("build/benchmarks")
 
 
-def publish(name: str, tables: str) -> None:
-    place = re.compile(rf"(?s)(?<=<!-- benchmarks\.{name} -->).*?(?=<!-- end -->)")
-    pages = [page for page in DOCS.glob("*.md") if place.search(page.read_text())]
-    for page in pages:
-        page.write_text(place.sub(lambda _: f"\n{tables}\n", page.read_text()))
-    if not pages:
-        BUILD.mkdir(parents=True, exist_ok=True)
-        (BUILD / f"{name}.md").write_text(tables)
+def publish(name: str, output: str) -> None:
+    BUILD.mkdir(parents=True, exist_ok=True)
+    (BUILD / f"{name}.md").write_text(output)
+    tables = dict(re.findall(r"(?s)### ([^\n]+)\n\n(.*?)(?=\n### |\Z)", output))
+
+    def filled(place: re.Match[str]) -> str:
+        (table,) = (table for title, table in tables.items() if title.startswith(place[2]))
+        return f"{place[1]}\n{table}"
+
+    mark = re.compile(rf"(?s)(<!-- benchmarks\.{name}: (.+?) -->).*?(?=<!-- end -->)")
+    for page in DOCS.glob("*.md"):
+        page.write_text(mark.sub(filled, page.read_text()))
+    if name == "ranking":
+        charts.ranking(tables["across"], DOCS / "images/ranking.png")
+    elif "times as fast -->" in output:
+        charts.speed((DOCS / "performance.md").read_text(), DOCS / "images/speed.png")
 
 
 def main() -> None:
@@ -38,13 +46,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the clir command does
     for name in options.only:
         command = [sys.executable, "-m", f"benchmarks.{name}", options.data]
-        tables = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-        print(tables, flush=True)
-        publish(name, tables)
-        if name == "ranking":
-            charts.ranking(tables, DOCS / "images/ranking.png")
-        elif "times as fast -->" in tables:
-            charts.speed((DOCS / "performance.md").read_text(), DOCS / "images/speed.png")
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        print(output, flush=True)
+        publish(name, output)
 
 
 if __name__ == "__main__":

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 import time
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from nltk.translate import AlignedSent, IBMModel1
 
 from benchmarks import corpora, report
-from clir.corpus.alignment import model1, model3
+from clir.corpus.alignment import model1
 from clir.corpus.alignment.align import align
 from clir.corpus.alignment.symmetrise import symmetrise
 from clir.corpus.alignment.table import maximise, uniform
@@ -51,10 +49,6 @@ def by_hmm(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
     return align(Side.of(sources), Side.of(targets), ORDINARY.null_share)[1:]
 
 
-def by_model3(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
-    return model3.train(Side.of(sources), Side.of(targets), lambda *_: None)[0][1:]
-
-
 def by_eflomal(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
     import eflomal
 
@@ -73,55 +67,62 @@ def by_eflomal(sources: Sentences, targets: Sentences) -> tuple[Array, Array]:
     return directions[0], directions[1]
 
 
-ALIGNERS = {"clir": by_hmm, "eflomal": by_eflomal, "model3": by_model3}
+ALIGNERS = {"clir": by_hmm, "eflomal": by_eflomal}
 
 
 def sides(data: Path, corpus: str, pair: Pair, size: int) -> tuple[Side, Side]:
     return Run(pair, corpora.training_pairs(data, pair, size, corpus)).read(tokenise.split, "")[:2]
 
 
-def against_nltk(source: Side, target: Side) -> list[object]:
+def against_nltk(source: Side, target: Side) -> tuple[float, float]:
     sources, targets = sentences(source), sentences(target)
     ours = report.seconds(lambda: our_model1(sources, targets))
-    theirs = report.seconds(lambda: IBMModel1(list(map(AlignedSent, targets, sources)), ROUNDS))
-    return [len(sources), f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.0f}"]
+    return ours, report.seconds(lambda: IBMModel1(list(map(AlignedSent, targets, sources)), ROUNDS))
 
 
-def whole(options: Namespace) -> Iterator[list[object]]:
-    for name in options.sets:
-        corpus, pair = SETS[name]
-        source, target = sides(options.data, corpus, pair, options.pairs)
-        words = sentences(source), sentences(target)
-        for aligner in options.aligners:
-            start, cpu = time.perf_counter(), sum(os.times()[:4])
-            links = symmetrise(source, target, *ALIGNERS[aligner](*words))
-            times = f"{time.perf_counter() - start:.1f}", f"{sum(os.times()[:4]) - cpu:.1f}"
-            arrays = translation_model(Bitext(pair, source, target, links), ORDINARY)
-            scores = []
-            for way in (pair, pair.reverse):
-                test = corpora.test_pairs(options.data, corpus, way, options.tests)
-                made = corpora.decoded(decoder(arrays, way), [text for text, _ in test], way, ordinary_limits(way))
-                scores.append(f"{corpora.bleu(made, test, way):.1f}")
-            yield [name, len(words[0]), aligner, *times, *scores]
+def whole(options: Namespace, name: str, aligner: str) -> tuple[float, list[str]]:
+    """Seconds for both directions and their symmetrisation, and BLEU into English and from it."""
+    corpus, pair = SETS[name]
+    source, target = sides(options.data, corpus, pair, options.pairs)
+    words = sentences(source), sentences(target)
+    start = time.perf_counter()
+    links = symmetrise(source, target, *ALIGNERS[aligner](*words))
+    seconds = time.perf_counter() - start
+    arrays = translation_model(Bitext(pair, source, target, links), ORDINARY)
+    scores = []
+    for way in (pair, pair.reverse):
+        test = corpora.test_pairs(options.data, corpus, way, options.tests)
+        made = corpora.decoded(decoder(arrays, way), [text for text, _ in test], way, ordinary_limits(way))
+        scores.append(f"{corpora.bleu(made, test, way):.1f}")
+    return seconds, scores
 
 
 def main() -> None:
     parser = report.arguments(__doc__)
     parser.add_argument("--pairs", type=int, default=20_000)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=["tatoeba-fr", "tatoeba-ja"])
-    parser.add_argument("--aligners", nargs="+", choices=ALIGNERS, default=["clir", "eflomal"])
     parser.add_argument("--nltk-pairs", type=int, default=3000)
     parser.add_argument("--tests", type=int, default=500)
     options = parser.parse_args()
     tiny = Side.of([["a"]])
-    symmetrise(tiny, tiny, *by_model3([["a"]], [["a"]]))  # loads the compiled loops
-    report.table(
-        f"Model 1, {ROUNDS} rounds: both directions for clir, one for NLTK",
-        ("Corpus", "Pairs", "clir (s)", "NLTK (s)", "Ratio"),
-        ([name, *against_nltk(*sides(options.data, *SETS[name], options.nltk_pairs))] for name in options.sets),
+    symmetrise(tiny, tiny, *by_hmm([["a"]], [["a"]]))  # loads the compiled loops
+    runs = {(name, aligner): whole(options, name, aligner) for name in options.sets for aligner in ALIGNERS}
+    times = {
+        "IBM Model 1, against NLTK": [
+            against_nltk(*sides(options.data, *SETS[name], options.nltk_pairs)) for name in options.sets
+        ],
+        "Word alignment, against eflomal": [(runs[name, "clir"][0], runs[name, "eflomal"][0]) for name in options.sets],
+    }
+    rows = (
+        [step, name, f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"]
+        for step, pairs in times.items()
+        for name, (ours, theirs) in zip(options.sets, pairs, strict=True)
     )
-    header = ("Corpus", "Pairs", "Aligner", "Seconds", "CPU seconds", "BLEU into English", "From English")
-    report.table("Both directions, symmetrised", header, whole(options))
+    report.table("Seconds", ("Step", "Corpus", "clir, s", "Peer, s", "Times as fast"), rows)
+    for step, pairs in times.items():
+        report.headline(step, min(theirs / ours for ours, theirs in pairs))
+    header = ("Corpus", "Aligner", "BLEU into English", "From English")
+    report.table("BLEU", header, ([*run, *scores] for run, (_, scores) in runs.items()))
 
 
 if __name__ == "__main__":

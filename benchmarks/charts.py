@@ -17,9 +17,8 @@ def _save(axes: Any, file: Path) -> None:
     axes.figure.savefig(file, dpi=110)
 
 
-def ranking(tables: str, file: Path) -> None:
-    """From the first table."""
-    rows = [line.strip("| ").split(" | ") for line in tables.split("###")[1].splitlines() if "→" in line]
+def ranking(table: str, file: Path) -> None:
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines() if "→" in line]
     figure, axes = pyplot.subplots(figsize=(7.5, 4), layout="constrained")
     names = [row[0] for row in rows]
     axes.barh(names, [float(row[-1]) for row in rows], 0.75, color=_PEER, label="BM25, a person's translation")

@@ -83,8 +83,10 @@ def retrieval_table(options: argparse.Namespace, _homes: Path) -> None:
             f"{peer / own:.1f}",
         ]
 
-    header = ["Limit", "Inputs with an example", "As near as exhaustive", "Ours, ms", "RapidFuzz, ms", "Times faster"]
-    report.table(f"{len(inputs)} inputs, {len(sources):,} examples", header, [row(NEAR, MOST_EXAMPLES), row(0.99, 1)])
+    header = ["Limit", "Inputs with an example", "As near as exhaustive", "Ours, ms", "RapidFuzz, ms", "Times as fast"]
+    rows = [row(NEAR, MOST_EXAMPLES), row(0.99, 1)]
+    report.table(f"Retrieval: {len(inputs)} inputs, {len(sources):,} examples", header, rows)
+    report.headline("The nearest example, against RapidFuzz", float(rows[0][-1]))
 
 
 def adaptation_table(options: argparse.Namespace, homes: Path) -> None:

@@ -90,7 +90,7 @@ def beside_a_job(made: Installation, queries: Sequence[str], file: Path, duratio
             (name, len(times), f"{median:.0f}", f"{p95:.0f}", f"{median / summary(runs['no job'])[0]:.2f}", failed)
         )
     header = ("Beside", "Requests", "Median ms", "p95 ms", "Times without", "Failed")
-    table(f"{CLIENTS} clients for {duration:.0f} s, on the page and the API", header, rows)
+    table(f"Many clients: {CLIENTS} for {duration:.0f} s, on the page and the API", header, rows)
 
 
 def main() -> None:

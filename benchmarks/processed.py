@@ -5,11 +5,13 @@ It is repeated with a tenth of the corpus, and with stop words and stems taken f
 
 from __future__ import annotations
 
+import resource
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -111,7 +113,7 @@ def fastest_settings(model: Decoder, data: Path, pair: Pair) -> Search:
     return fastest
 
 
-def decoding(app: Clir, texts: Sequence[str], pair: Pair, fastest: Search) -> list[object]:
+def decoding(app: Clir, texts: Sequence[str], pair: Pair, fastest: Search) -> list[Any]:
     """From tokens to tokens, by turns. Analysing the text, which both engines must do, is left out."""
     ordinary, processed = app.models.open(pair, "statistical", decoder), app.models.open(pair, "processed", TermDecoder)
     words, terms = ([split(text, pair.source) for text in texts] for split in (tokenise.split, analysis.terms))
@@ -142,13 +144,13 @@ def switches(data: Path, collection: Collection, pair: Pair) -> Iterator[list[ob
 
 def main() -> None:
     parser = report.arguments(__doc__)
-    parser.add_argument("--pairs", type=int, default=20_000, help="for each pair of languages; 0 is all")
+    parser.add_argument("--pairs", type=int, help="for each pair of languages; all by default")
     parser.add_argument("--languages", nargs="*", default=list(COLLECTIONS), choices=COLLECTIONS)
     parser.add_argument("--home", type=Path, help="keep the models here, and use those that are here")
     parser.add_argument("--timed", type=int, default=300, help="queries whose decoding is timed; 0 for none")
     parser.add_argument("--neural", action="store_true", help="also measure the switches on the neural engine")
     options = parser.parse_args()
-    quality, speed = [], []
+    quality, costs, speed = [], [], []
     with tempfile.TemporaryDirectory() as scratch:
         whole, tenth = (
             Clir(options.home or Path(scratch, "all"), offline=True),
@@ -166,19 +168,19 @@ def main() -> None:
             training_seconds(first, pair)
             fastest = None
             for app, size in ((whole, len(texts)), (tenth, len(texts) // 10)):
-                speed.append([pair, size, *training_seconds(app, pair)])
-                quality += [[pair, size, *row] for each in collections for row in compare(app, each, pair)]
+                costs.append([pair, f"{size:,}", *training_seconds(app, pair)])
+                quality += [[pair, f"{size:,}", *row] for each in collections for row in compare(app, each, pair)]
                 if queries:
                     model = app.models.open(pair, "statistical", decoder)
                     fastest = fastest or fastest_settings(model, options.data, pair)
-                    speed[-1] += decoding(app, queries, pair, fastest)
+                    speed.append([pair, f"{size:,}", *decoding(app, queries, pair, fastest)])
     report.table("Retrieval (Wilcoxon p against ordinary)", ("Pair", "Pairs", "Collection", "MT", *MEASURES), quality)
-    header = ("Train ordinary", "Train processed", "Decode ordinary", "At its fastest", "Decode processed", "Ratio")
-    report.table(
-        "CPU time: training in seconds, and decoding in milliseconds",
-        ("Pair", "Pairs", *header, "Fastest beam, distortion, translations"),
-        speed,
-    )
+    report.table("Training, CPU seconds", ("Pair", "Pairs", "`statistical`, s", "`processed`, s"), costs)
+    print(f"\nThe run's peak memory was {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB.")
+    header = ("`statistical`, ms", "At its fastest", "`processed`", "Times as fast", "Fastest beam, jump, options")
+    report.table(f"Decoding {options.timed} queries, CPU time", ("Pair", "Pairs", *header), speed)
+    if speed:
+        report.headline("Processed decoding, against ordinary", min(float(row[5]) for row in speed))
     if options.neural:
         pair = Pair("ja", "en")
         collections = [Collection(options.data / "collections" / name, pair) for name in COLLECTIONS[str(pair)]]

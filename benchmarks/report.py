@@ -29,7 +29,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def headline(what: str, times_as_fast: float) -> None:
-    """A bar in the chart. In Markdown it is invisible."""
+    """A bar in the chart, which goes with the table before it. In Markdown it is invisible."""
     print(f"\n<!-- {what}: {times_as_fast:.2f} times as fast -->", flush=True)
 
 

@@ -1,9 +1,8 @@
-"""The statistical engine: what training costs, its BLEU, and its decoder against NLTK's on the same tables."""
+"""The statistical engine: its BLEU, and its decoder against NLTK's on the same tables."""
 
 from __future__ import annotations
 
 import math
-import resource
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -79,7 +78,7 @@ class Peer(StackDecoder):
         return ending
 
 
-def against_nltk(model: Decoder, texts: Sequence[str], pair: Pair) -> list[object]:
+def against_nltk(model: Decoder, texts: Sequence[str], pair: Pair) -> list[Any]:
     weights = np.where(np.arange(f.FEATURES) < f.ENTERING, model.weights, 0)
     weights[f.DISTORTION] = f.DEFAULT_WEIGHTS[f.DISTORTION] * 3  # to make up for the orientations
     model, limits = replace(model, weights=weights), ordinary_limits(pair)._replace(distortion=30)
@@ -97,34 +96,21 @@ def against_nltk(model: Decoder, texts: Sequence[str], pair: Pair) -> list[objec
     return [pair, len(texts), f"{ours:.3f}", f"{theirs:.1f}", f"{theirs / ours:.0f}", *means, worse]
 
 
-def cost(app: Clir, pair: Pair, texts: Sequence[store.Texts]) -> float:
-    store.add(app.db, pair, "benchmark", texts)
-    return corpora.cpu_seconds(lambda: training.train(app, pair, ["statistical", "processed"]))
-
-
-def growth(app: Clir, scratch: Path, pair: Pair, texts: Sequence[store.Texts]) -> list[object]:
-    """The first training of a process loads the compiled loops and the dictionaries, so it is not timed."""
-    cost(Clir(scratch / "first", offline=True), pair, corpora.warm_up(pair))
-    tenth, whole = cost(app, pair, corpora.spread(texts, len(texts) // 10)), cost(app, pair, texts)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return [pair, len(texts), f"{tenth:.1f}", f"{whole:.1f}", f"{whole / tenth:.1f}", f"{peak:.1f}"]
-
-
 def main() -> None:
     parser = report.arguments(__doc__)
-    parser.add_argument("--pairs", type=int, default=20_000, help="for each pair of languages; 0 is all")
+    parser.add_argument("--pairs", type=int, help="for each pair of languages; all by default")
     parser.add_argument("--languages", nargs="+", default=["ja-en", "fr-en"], choices=TESTS)
-    parser.add_argument("--tests", type=int, default=200)
+    parser.add_argument("--tests", type=int, default=500)
     parser.add_argument("--nltk-tests", type=int, default=20)
     parser.add_argument("--home", type=Path, help="keep the models here, and use those that are here")
     options = parser.parse_args()
-    costs, quality, decoding = [], [], []
+    quality, decoding = [], []
     with tempfile.TemporaryDirectory() as scratch:
         app = Clir(options.home or Path(scratch, "home"), offline=True)
         for pair in map(Pair.parse, options.languages):
             if not app.models.version(pair, "statistical"):
-                texts = corpora.training_pairs(options.data, pair, options.pairs)
-                costs.append(growth(app, Path(scratch), pair, texts))
+                store.add(app.db, pair, "benchmark", corpora.training_pairs(options.data, pair, options.pairs))
+                training.train(app, pair, ["statistical"])
             for corpus in TESTS[str(pair)]:
                 row: list[object] = [pair, corpus]
                 for direction in (pair, pair.reverse):
@@ -139,11 +125,20 @@ def main() -> None:
                 short = [text for text in sources if len(tokenise.split(text, pair.source)) <= LONGEST_FOR_NLTK]
                 model = app.models.open(pair, "statistical", decoder)
                 decoding.append(against_nltk(model, short[: options.nltk_tests], pair))
-    header = ("Pair", "Pairs", "A tenth (CPU s)", "All (CPU s)", "Ratio", "Peak GiB so far")
-    report.table("Training both engines, both directions", header, costs)
     report.table("BLEU", ("Pair", "Test set", "Into English", "From English"), quality)
-    header = ("Pair", "Sentences", "clir (s)", "NLTK (s)", "Ratio", "clir's score", "NLTK's score", "Sentences worse")
+    header = (
+        "Pair",
+        "Sentences",
+        "clir, s",
+        "NLTK, s",
+        "Times as fast",
+        "clir's score",
+        "NLTK's score",
+        "Sentences worse",
+    )
     report.table("Decoding", header, decoding)
+    if decoding:
+        report.headline("Decoding, against NLTK", min(float(row[4]) for row in decoding))
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ def quality(app: Clir, peer: Peer, data: Path, name: str, pair: Pair, size: int)
 
 def main() -> None:
     parser = report.arguments(__doc__)
-    parser.add_argument("--documents", type=int, default=500, help="for speed; 0 leaves it out")
+    parser.add_argument("--documents", type=int, default=2000, help="for speed; 0 leaves it out")
     parser.add_argument("--summaries", type=int, default=50, help="for quality, of each test set; 0 leaves it out")
     options = parser.parse_args()
     model = options.data / "models" / "small-ja-en"
