@@ -15,7 +15,7 @@ from clir.documents.searchable import OLD_ANALYSIS, SIGNATURE
 from clir.documents.stages import MARKS, Due
 from clir.errors import UnavailableError
 from clir.review import missed
-from clir.search.index import generations, updates
+from clir.search.index import generations, updates, word_lists
 from clir.store import state
 from clir.store.tables.documents import documents
 from clir.store.tables.jobs import chunks, jobs, leases
@@ -131,6 +131,8 @@ def catch_up(app: Clir) -> int | None:
 def _expire(app: Clir) -> None:
     app.translator.expire()
     missed.expire(app)
+    for lang in word_lists.languages(app.db):  # a document that was replaced may have had the last of a word
+        word_lists.remove_absent(app, lang)
     old = sa.or_(
         _j.ended < time.time() - app.settings.job_history_days * 24 * _HOUR,
         (_j.ended < time.time() - _HOUR) & (_j.kind == CATCH_UP) & ~sa.exists().where(chunks.c.job_id == _j.id),

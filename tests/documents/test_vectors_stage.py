@@ -86,6 +86,14 @@ def test_deleting_takes_a_documents_words_and_leaves_the_others_their_vectors(wi
     assert word_vectors(app) == {word: vector for word, vector in before.items() if word not in gone}
 
 
+def test_the_words_of_a_replaced_text_go_with_the_next_upkeep(with_encoder, tmp_path):
+    app = with_encoder(0)
+    for rows in (ROWS, [ROWS[0], ROWS[1] | {"text": "Horses graze."}]):
+        index(app, write_jsonl(tmp_path / "a.jsonl", rows), until="vectors")
+    upkeep.keep_up(app)
+    assert word_vectors(app).keys() & {"zebras", "graze", "horses"} == {"graze", "horses"}
+
+
 def test_documents_added_one_at_a_time_share_lists_of_words(setup, with_encoder):
     app = with_encoder(0)
     words = [word for word in list(frequencies("en"))[3000:3200:3] if word.isalpha()][:55]

@@ -46,6 +46,11 @@ def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container
     return found
 
 
+def languages(db: Database) -> Sequence[str]:
+    with db.read() as connection:
+        return connection.scalars(sa.select(_c.lang).distinct()).all()
+
+
 def remove_absent(app: Clir, lang: str) -> None:
     """Take out the words that no document has any more, so that a deleted text leaves none of its names behind."""
     with app.db.read() as connection:
