@@ -12,7 +12,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clir.text import japanese, romaji
+from clir.text import chinese, japanese, romaji
 from clir.text.normalise import normalise, origins
 from clir.text.words import LONGEST_WORD, Word, japanese_word, spaced_words
 
@@ -102,11 +102,7 @@ def cut(text: str, lang: str) -> list[str]:
         return text.split()
     runs = _OTHER_SCRIPTS.split(text)
     if lang == "zh" and not _HAS_KANA.search(text):
-        import rjieba
-
-        return [
-            piece for n, run in enumerate(runs) for piece in ([run] if n % 2 else " ".join(rjieba.cut(run)).split())
-        ]
+        return [piece for n, run in enumerate(runs) for piece in ([run] if n % 2 else chinese.segment(run))]
     # MeCab would cut C++ and v2.1 apart, so it sees a placeholder for each run in another script.
     shown = " 0 ".join(runs[::2])
     if len(shown) > 1000:  # it takes quadratic time over an unbroken run

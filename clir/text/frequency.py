@@ -8,7 +8,7 @@ import math
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgpack
 
@@ -18,16 +18,18 @@ _LONGEST_COMPOUND = 48
 _RAREST_PART = 2e-7
 
 
+def read_data(name: str) -> Any:
+    """One of wordfreq's files. They are read directly, because importing it takes a fifth of a one-off search."""
+    return msgpack.unpackb(gzip.decompress((_LISTS / f"{name}.msgpack.gz").read_bytes()), strict_map_key=False)
+
+
 @functools.cache
 def frequencies(lang: str, size: Literal["small", "best"] = "small") -> Mapping[str, float]:
-    """Share of running text for each word; "small" stops at one in a million. Empty for a language without a list.
-
-    These are wordfreq's lists, read from its files, because importing it takes a fifth of a one-off search.
-    """
-    path = _LISTS / f"{'small' if size == 'small' else 'large'}_{lang}.msgpack.gz"
-    if not path.exists():
+    """Share of running text for each word; "small" stops at one in a million. Empty for a language without a list."""
+    try:
+        _header, *by_centibel = read_data(f"{'small' if size == 'small' else 'large'}_{lang}")
+    except FileNotFoundError:
         return {} if size == "small" else frequencies(lang)
-    _header, *by_centibel = msgpack.unpackb(gzip.decompress(path.read_bytes()))
     shares: dict[str, float] = {}
     for centibels, words in enumerate(by_centibel):
         shares.update(dict.fromkeys(words, 10 ** (-centibels / 100)))

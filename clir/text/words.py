@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 import snowballstemmer
 
-from clir.text import japanese, romaji
+from clir.text import chinese, japanese, romaji
 from clir.text.frequency import split_compound
 from clir.text.languages import LANGUAGES, language
 from clir.text.normalise import strip_accents
@@ -94,7 +94,8 @@ def _word(start: int, text: str, lang: str) -> Word:
         parts = tuple(bare.split("-"))
     elif language(lang).compounds:
         parts = split_compound(bare, lang, shortest=4)
-    elif lang == "zh" and len(bare) > 2:
+    elif lang == "zh":
+        bare = chinese.simplified(bare)
         parts = split_compound(bare, lang, shortest=2)
     parts = parts and tuple(stem(part, lang) for part in parts)
     return Word(start, text, stem(bare, lang), bare in STOP_WORDS.get(lang, ()), parts)

@@ -154,6 +154,12 @@ def test_irregular_forms_and_loanwords(app, text, query):
     assert found(app, query) == ["1"]
 
 
+@pytest.mark.parametrize("query", ["图书馆", "圖書館"])
+def test_traditional_and_simplified_chinese_find_each_other(app, query):
+    app.add({"text": text, "lang": "zh"} for text in ("這間圖書館早上九點開門。", "这间图书馆周末关门。"))
+    assert sorted(mark for hit in app.search(query).hits for mark in marked(hit)) == ["图书馆", "圖書館"]
+
+
 def test_a_match_in_the_title_comes_first(app):
     text = "Staff meet in the yard, and then walk to the park by the river."
     app.add(

@@ -53,6 +53,9 @@ def itself(query: Query, target: str, weights: Weights) -> Iterator[Proposal]:
     for first, second in query.spans(2, 2):
         if first.joined:
             yield Proposal([first, second], [entry(first.folded + second.folded, target)], "itself", 1.0)
+    for span in query.spans(2, 4, touching=True) if (query.lang, target) == ("ja", "zh") else ():
+        # Chinese that was taken for Japanese is cut in the wrong places.
+        yield Proposal(span, [entry("".join(word.folded for word in span), target)], "itself", 1.0)
 
 
 def is_native(word: Word, lang: str, target: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clir.text import analysis, japanese
+from clir.text import analysis, chinese, japanese
 from clir.text.frequency import frequencies, split_compound
 from clir.text.languages import language
 
@@ -55,7 +55,8 @@ class Query:
             typed = text[token.start : token.end]
             is_name = token.is_name or (typed[0].isupper() and lang != "de" and common.get(token.word, 0) < 3e-5)
             joined = text[token.end : token.end + 1] in ("-", "‐")
-            words.append(Word(token.start, token.end, typed, token.word, token.stem, token.reading, is_name, joined))
+            folded = chinese.simplified(token.word) if lang == "zh" else token.word
+            words.append(Word(token.start, token.end, typed, folded, token.stem, token.reading, is_name, joined))
             parts += _parts(words[-1], lang)
         return cls(text, lang, words + parts[:MOST_WORDS])
 
