@@ -25,6 +25,8 @@ ABANDON = signal.SIGUSR2
 """Tells a worker to give back its chunk and leave at once. On SIGTERM it finishes the chunk first."""
 _MOST_PROCESSES = 4
 _BEHIND_SEARCHES = 10
+_ONE_ARENA = {"MALLOC_ARENA_MAX": "1"}
+"""With an arena for each thread, glibc keeps what the index's writers have freed from the rest of a bulk process."""
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ class Crew:
             [sys.executable, "-P", "-m", "indexer.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+            env={"OPENBLAS_NUM_THREADS": "1", **(_ONE_ARENA if post.queue == BULK else {}), **os.environ},
             process_group=0,  # Ctrl-C is for the parent to deal with
         )
         self._processes[post] = process

@@ -32,7 +32,7 @@ from clir.search.backends.base import (
 )
 from clir.search.backends.values import MAX_HITS, bounded_tag, filled
 
-_WRITER_BYTES = 128_000_000
+_WRITER_BYTES = 64_000_000
 _DATE_SHIFT = 36
 """tantivy sorts by one field, so `newest` holds the date above the document, which breaks ties."""
 _FACETS = {"tags": {"terms": {"field": "tags", "size": FACET_TAGS}}}

@@ -36,10 +36,12 @@ _c = word_lists.c
 
 def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container[str]) -> dict[str, str]:
     """For each term that is not known yet, the way that these passages most often write it."""
-    terms = set("".join(row["terms"] for row in passages).split())
-    found = {term: term for term in sorted(filter(str.isalpha, itertools.filterfalse(known.__contains__, terms)))}
-    if found and lang not in UNSPACED:
-        written = Counter("".join(row["words"] for row in passages).split())
+    terms = [row["terms"].split() for row in passages]
+    new = set(filter(str.isalpha, itertools.filterfalse(known.__contains__, set().union(*terms))))
+    found = {term: term for term in sorted(new)}
+    if lang not in UNSPACED:
+        having = (row["words"] for row, own in zip(passages, terms, strict=True) if not new.isdisjoint(own))
+        written = Counter("".join(having).split())
         for word, _ in reversed(written.most_common()):
             if (term := analysis.term_of(word, lang)) in found:
                 found[term] = word
