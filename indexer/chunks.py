@@ -6,11 +6,11 @@ A transaction that changes a job's chunks locks the job first.
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from more_itertools import batched
+from more_itertools import batched, constrained_batches
 
 from clir.documents.stages import SEARCHABLE, STAGES, SUMMARIES, VECTORS
 from clir.store.database import Database
@@ -25,6 +25,8 @@ JobRow = sa.Row[*tuple[Any, ...]]
 SIZES = {SEARCHABLE: 1000, VECTORS: 125, SUMMARIES: 50}
 """Documents: each is a few seconds of work at most, so that what a searcher is looking at soon gets its turn."""
 URGENT = 0
+_SHORT = 1000
+"""Characters. All of a text is encoded, so a longer one counts as several documents."""
 _SMALLEST = 16
 _ATTEMPTS = 3
 _PIECES = 10
@@ -46,14 +48,19 @@ def _priority(job: JobRow, stage: str) -> int:
 def add(connection: sa.Connection, job: JobRow, stage: str, ids: Sequence[int] | None = None) -> None:
     """Without `ids`, one chunk stands for a whole step, such as reading or training."""
     common = {"job_id": job.id, "stage": stage, "priority": _priority(job, stage), "state": _ready(job)}
-    parts = [()] if ids is None else batched(ids, _size(job, stage))
+    parts = [()] if ids is None else _cut(connection, job, stage, ids)
     if rows := [common | {"documents": part, "size": len(part)} for part in parts]:
         connection.execute(chunks.insert(), rows)
 
 
-def _size(job: JobRow, stage: str) -> int:
+def _cut(connection: sa.Connection, job: JobRow, stage: str, ids: Sequence[int]) -> Iterable[Sequence[int]]:
     """A small job's slow stages are cut finer, so that it has something for every core."""
-    return SIZES[stage] if stage == SEARCHABLE else min(SIZES[stage], max(_SMALLEST, int(job.total) // 4 + 1))
+    size = SIZES[stage] if stage == SEARCHABLE else min(SIZES[stage], max(_SMALLEST, int(job.total) // 4 + 1))
+    if stage != VECTORS:
+        return batched(ids, size)
+    worth = sa.select(documents.c.id, 1 + sa.func.length(documents.c.text) // _SHORT).where(documents.c.id.in_(ids))
+    worths = dict(connection.execute(worth).all())
+    return constrained_batches(ids, size, get_len=lambda number: worths.get(number, 1), strict=False)
 
 
 def _ready(job: JobRow | None) -> str:
@@ -66,6 +73,13 @@ def waiting(connection: sa.Connection, job_id: int | None = None) -> sa.Select[i
     if job_id is not None:  # + 0, or SQLite sorts all of the job's chunks
         ready = ready.where(_c.job_id + 0 == job_id)
     return ready.order_by(_c.priority, _c.id).limit(1)
+
+
+def left(db: Database, job_id: int, most: int) -> int:
+    """How many of the job's chunks are waiting or in hand, counted up to `most`."""
+    some = sa.select(_c.id).where(_c.state.in_(["waiting", "running"]), _c.job_id == job_id).limit(most)
+    with db.read() as connection:
+        return len(connection.execute(some).all())
 
 
 def claim(db: Database, worker: str, job_id: int | None = None) -> Chunk | None:

@@ -90,8 +90,7 @@ class Follower:
     def _find_workers(self, job: Job) -> None:
         app, crew = self._app, self._crew
         crew.tend()
-        left = [-((stage.done - stage.total) // chunks.SIZES[stage.name]) for stage in job.stages]
-        wanted = min(max(left, default=int(job.kind != "index" or job.state == "waiting")), bulk_processes(app))
+        wanted = chunks.left(app.db, job.id, bulk_processes(app))
         if len(crew) < wanted and not leases.count(app.db, leases.BULK):
             if app.settings.broker_url:
                 self._say_once("No bulk worker is running, so this command starts its own.")

@@ -47,6 +47,14 @@ def test_a_failing_document_is_set_aside_alone_and_can_be_retried(setup, app, tm
     assert_exactly(app, 30)
 
 
+def test_long_documents_are_shared_out_for_encoding(setup, app, tmp_path):
+    books = [{"id": f"book {n}", "text": f"Chapter {n} goes on. " * 2000} for n in range(2)]
+    job_id = read(app, write_jsonl(tmp_path / "a.jsonl", books + numbered(5)), until="vectors")
+    chunks.complete(app.db, chunks.claim(app.db, "test"), "vectors")
+    assert chunks.left(app.db, job_id, 8) == 3
+    assert [chunks.claim(app.db, "test").size for _ in range(3)] == [1, 1, 5]
+
+
 def test_a_cancelled_job_is_left_alone_until_it_is_resumed(setup, app, tmp_path):
     job_id = read(app, write_jsonl(tmp_path / "a.jsonl", numbered(3)), until="summaries")
     in_hand = chunks.claim(app.db, "test")
