@@ -18,6 +18,7 @@ from clir.store.database import Database
 if TYPE_CHECKING:
     from clir.corpus.models import Models
     from clir.documents.model import Document
+    from clir.lexicon.dictionaries import Dictionaries
     from clir.lexicon.glossary import Glossary
     from clir.lexicon.jmdict import JMdict
     from clir.lexicon.mixed import Lexicon
@@ -109,11 +110,16 @@ class Clir:
         return JMdict(self.settings.cache)
 
     @cached_property
-    def lexicon(self) -> Lexicon:
+    def dictionaries(self) -> Dictionaries:
         from clir.lexicon.dictionaries import Dictionaries
+
+        return Dictionaries(self.db)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
         from clir.lexicon.mixed import Lexicon
 
-        return Lexicon([Dictionaries(self.db), self.models, self.jmdict])
+        return Lexicon([self.dictionaries, self.models, self.jmdict])
 
     @cached_property
     def index(self) -> Backend:

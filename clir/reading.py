@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sqlalchemy as sa
 
 from clir.errors import NotFoundError
-from clir.lexicon.dictionaries import Dictionaries
 from clir.search.index.updates import translations_changed
 from clir.store.database import upsert
 from clir.store.tables.documents import collections, document_translations, documents
@@ -105,7 +104,7 @@ def can_translate(app: Clir, pair: Pair) -> bool:
         set(pair) == {"ja", "en"}
         or app.translator.has_engines(pair)
         or app.models.lexicon(pair) is not None
-        or any(set(one.pair) == set(pair) for one in Dictionaries(app.db).current())
+        or any(set(one.pair) == set(pair) for one in app.dictionaries.current())
     )
 
 

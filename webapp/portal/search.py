@@ -13,6 +13,7 @@ from clir import reading
 from clir.errors import ClirError
 from clir.search.display import present
 from clir.search.model import DEEPEST_HIT, Results
+from clir.store import state
 from clir.store.tables.documents import documents
 from clir.text.languages import Pair
 from clir.text.normalise import printable
@@ -38,6 +39,11 @@ def search() -> ResponseReturnValue:
     results = searching.search(asked, prior=interface_language(), reading=reading_language(), facets=True)
     if not (results.total or _documents_by_language()):
         return _front_page()
+    with state.pinned(clir().db):
+        return _results_page(asked, results)
+
+
+def _results_page(asked: SearchParameters, results: Results) -> str:
     untranslated = {hit.lang for hit in results.hits if hit.lang != results.reading and not hit.translated}
     return render_template(
         "portal/results.html",
