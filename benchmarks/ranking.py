@@ -100,17 +100,19 @@ def main() -> None:
     parser.add_argument("--trained", type=Path, help="a home in which `clir train` has run")
     options = parser.parse_args()
 
-    def row(task: Task) -> list[object]:
+    def row(task: Task, aimed: bool) -> list[object]:
         app = task.open(options.data, options.homes)
         if options.model or options.trained:
             app = equipped(app, options.model, options.trained)
         qrels, queries = task.qrels(options.data), task.queries(options.data)
         run = {name: list(ranked_ids(app, query, 10, lang=task.asked_in)) for name, query in queries.items()}
-        yardstick = "" if task.written_in == MIXED else ndcg(bm25(task, options.data), qrels)[0]
-        return [task, *ndcg(run, qrels), TARGETS.get(task, ""), yardstick]
+        yardstick = [] if task.written_in == MIXED else ndcg(bm25(task, options.data), qrels)[:1]
+        return [task, *ndcg(run, qrels), *([f"{TARGETS[task]:.2f}"] if aimed else []), *yardstick]
 
     for group in options.groups:
-        table(group, ["Task", "All queries", "Untuned half", "Target", "Same-language BM25"], map(row, GROUPS[group]))
+        aimed = group == "across"
+        header = ["Task", "All queries", "Untuned half", *["Target"] * aimed, *["Yardstick"] * (group != "mixed")]
+        table(group, header, (row(task, aimed) for task in GROUPS[group]))
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def _eight_languages(data: Path) -> Rows:
 
 def workloads(data: Path) -> Iterator[Workload]:
     rows = bulk(data, None)
-    texts = {lang: (row["text"] for row in reversed(rows) if row["lang"] == lang) for lang in ("en", "ja")}
+    texts = {lang: iter([row["text"] for row in reversed(rows) if row["lang"] == lang]) for lang in ("en", "ja")}
     books = [
         {"id": str(n), "title": f"Volume {n}", "text": _joined(texts[lang], 200 * _PAGE), "lang": lang}
         for n, lang in enumerate(("en", "ja"))
