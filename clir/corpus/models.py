@@ -27,10 +27,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-FORMAT = f"2.{analysis.VERSION}"
-"""Raise the first number when the arrays or the tokens change, and teach `upgrade` the old one."""
-_UPGRADED = f"1.{analysis.VERSION}"
-"""A model of any other format counts as untrained."""
+FORMAT, _UPGRADED = "2", "1"
+"""Raise it when the arrays change, and teach `upgrade` the old one. A model of any other format counts as untrained.
+
+What is stored also names the analysis, after a full stop. A model outlives that: it only misses the terms that changed.
+"""
+
+FEWEST_TO_ALIGN = 500
+"""Sentence pairs. With fewer, a dictionary knows more about the words than anything learnt from them."""
 
 REVISION = "models"
 """The name in `state` that is revised when a model is replaced."""
@@ -86,9 +90,9 @@ class Models:
         with self._db.read() as connection:
             rows = connection.execute(trained_models.select()).all()
         found = [
-            Trained(Pair(*row.pair.split("-")), row.part, row.digest, row.sentence_pairs, row.trained_at, row.format)
+            Trained(Pair(*row.pair.split("-")), row.part, row.digest, row.sentence_pairs, row.trained_at, layout)
             for row in rows
-            if row.format in (FORMAT, _UPGRADED)
+            if (layout := row.format.partition(".")[0]) in (FORMAT, _UPGRADED)
         ]
         current = {(model.pair, model.part): model for model in found}
         if current != self._current:
@@ -99,6 +103,11 @@ class Models:
 
     def trained(self) -> list[Trained]:
         return sorted(self._trained().values())
+
+    def is_small(self, pair: Pair, part: str) -> bool:
+        """Whether it was trained on too few pairs to align them well."""
+        model = self._trained().get((undirected(pair), part))
+        return model is not None and model.sentence_pairs < FEWEST_TO_ALIGN
 
     def version(self, pair: Pair, part: str) -> str | None:
         """None if that part is not trained for the pair. Never stale, as callers keep it until REVISION changes."""
@@ -139,8 +148,8 @@ class Models:
                 old = _lock(connection)
                 digests = {part: blobs.put(connection, Path(scratch, part)) for part in parts}
                 for part, digest in digests.items():
-                    values = {"digest": digest, "format": FORMAT, "sentence_pairs": sentence_pairs}
-                    values["trained_at"] = time.time()
+                    values = {"digest": digest, "sentence_pairs": sentence_pairs, "trained_at": time.time()}
+                    values["format"] = f"{FORMAT}.{analysis.VERSION}"
                     insert = upsert(connection, trained_models).values(pair=str(undirected(pair)), part=part, **values)
                     connection.execute(insert.on_conflict_do_update(index_elements=["pair", "part"], set_=values))
                 _delete_unused(connection, old)

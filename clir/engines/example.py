@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate
 from clir.engines.trained import Trained
-from clir.lexicon.mixed import Lexicon
 from clir.text.languages import Pair
 
 if TYPE_CHECKING:
@@ -31,6 +30,10 @@ class Example(Trained):
         answers = map(analogy.translate, self._sentences(texts, pair))
         return [answer and self._candidate(answer, text, pair) for text, answer in zip(texts, answers, strict=True)]
 
+    def is_guessing(self, text: str, pair: Pair) -> bool:
+        """It answers only where an example is near."""
+        return False
+
     def analogy(self, pair: Pair) -> Analogy | None:
         from clir.corpus.examples.analogy import Analogy
         from clir.corpus.examples.approved import Approvals
@@ -46,7 +49,7 @@ class Example(Trained):
         if not (trained and norms and patterns and lender):
             return None
         if not trained.is_aligned:
-            lexicon = Lexicon([source for source in lexicon.sources if source is not models])
+            lexicon = lexicon.without(models)
         approvals = self._approvals.get(pair)
         if approvals is None or approvals.trained is not trained:
             approvals = self._approvals[pair] = Approvals(self._app.db, trained, norms)

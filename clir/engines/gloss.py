@@ -11,7 +11,6 @@ from clir.engines.base import Candidate
 from clir.engines.gloss_numbers import english_numbers
 from clir.engines.gloss_order import Word, english_order
 from clir.lexicon.base import LONGEST_ENTRY
-from clir.lexicon.dictionaries import Dictionaries
 from clir.text import analysis, japanese, romaji
 from clir.text.analysis import Token
 from clir.text.japanese import Morpheme
@@ -60,10 +59,9 @@ class Gloss:
 
     def __init__(self, app: Clir) -> None:
         self._app = app
-        self._dictionaries = Dictionaries(app.db)
 
     def version(self, pair: Pair) -> str | None:
-        return "-".join(str(each.id) for each in self._dictionaries.current() if each.pair in (pair, pair.reverse))
+        return "-".join(str(each.id) for each in self._app.dictionaries.current() if each.pair in (pair, pair.reverse))
 
     def translate(self, texts: Sequence[str], pair: Pair) -> Sequence[Candidate | None]:
         glossary = self._app.glossary.current()
@@ -130,7 +128,9 @@ class Gloss:
 
     def _best(self, key: str, pair: Pair, glossary: Snapshot) -> str:
         forbidden = glossary.forbidden_keys(key, pair)
-        return next((entry.text for entry in self._app.lexicon.lookup(key, pair) if entry.key not in forbidden), "")
+        lexicon, models = self._app.lexicon, self._app.models
+        sure = lexicon.without(models).lookup(key, pair) if models.is_small(pair, "processed") else ()
+        return next((entry.text for entry in sure or lexicon.lookup(key, pair) if entry.key not in forbidden), "")
 
 
 def _morphemes_by_end(text: str) -> Morphemes:

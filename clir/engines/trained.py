@@ -16,6 +16,9 @@ from clir.text.languages import Pair
 if TYPE_CHECKING:
     from clir.app import Clir
 
+_MOST_UNKNOWN = 0.3
+"""Of a sentence's words. Above this, chrF on held-out pairs is about that of a gloss, whatever the corpus's size."""
+
 
 class Trained:
     name: str
@@ -27,6 +30,16 @@ class Trained:
         """Approvals leave it alone, or each review would send every stored translation through the engines again."""
         versions = [self._app.models.version(pair, part) or "" for part in (self.name, *PARTS[self.name].borrows)]
         return " ".join(versions) if all(versions) else None
+
+    def is_guessing(self, text: str, pair: Pair) -> bool:
+        """Whether the corpus lacks so many of the words that the output would only look like a translation."""
+        from clir.corpus.phrases.decoder import decoder
+
+        if not (model := self._app.models.open(pair, "statistical", decoder)):
+            return False
+        words = [token.lower() for token in self._sentences([text], pair)[0] if token.isalpha()]
+        unknown = (model.vocabulary.numbers(words) == len(model.vocabulary)).sum()
+        return bool(unknown > (0 if self._app.models.is_small(pair, self.name) else _MOST_UNKNOWN * len(words)))
 
     def _sentences(self, texts: Sequence[str], pair: Pair) -> list[list[str]]:
         """Their tokens, normalised as the corpus was."""

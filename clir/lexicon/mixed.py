@@ -14,6 +14,9 @@ class Lexicon:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
 
+    def without(self, unwanted: Source) -> Lexicon:
+        return Lexicon([source for source in self.sources if source is not unwanted])
+
     def lookup(self, key: str, pair: Pair) -> Sequence[Entry]:
         """Each source has one vote, which its entries share; weights are relative to the best."""
         weights: dict[str, float] = {}

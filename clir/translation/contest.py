@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clir.engines.base import Candidate
+from clir.engines.trained import Trained
 from clir.selection.choice import Assessment, Choice
 from clir.translation import background
 from clir.translation.plan import Plan
@@ -35,6 +36,7 @@ class Contest:
         self._plan = plan
         self._refused = refused
         self._terminology = Terminology(plan.glossary, app.lexicon, plan.pair)
+        self._direct = {route.name: route.legs[0].engine for route in plan.lineup if len(route.legs) == 1}
         self._decided: dict[tuple[str, tuple[Candidate, ...]], Choice] = {}
         self.replies = replies
         """By sentence and route."""
@@ -101,4 +103,7 @@ class Contest:
     def _bar(self, source: str, candidate: Candidate) -> str | None:
         if candidate.text in self._refused.get(source, ()):
             return "rejected by a reviewer"
+        engine = self._direct.get(candidate.engine)
+        if self._plan.gloss and isinstance(engine, Trained) and engine.is_guessing(source, self._plan.pair):
+            return "its corpus lacks too many of the words"
         return self._terminology.breach(source, candidate.text)

@@ -13,6 +13,7 @@ from clir.corpus.sentences.tokenise import tokenise
 from clir.corpus.sentences.unknown import unknown_word
 from clir.corpus.sources import formats
 from clir.engines.example import Example
+from clir.engines.gloss import Gloss
 from clir.engines.pattern import Pattern
 from clir.engines.processed import Processed
 from clir.engines.statistical import Statistical
@@ -49,6 +50,21 @@ def test_new_sentences_are_translated_both_ways_with_case_and_spacing(trained):
     assert texts(engine, ["Where is the castle?"], JA_EN.reverse) == ["城はどこですか？"]
     assert texts(engine, ["Bonjour"], FR_EN) == [None]
     assert engine.version(JA_EN) == engine.version(JA_EN.reverse) != engine.version(FR_EN) is None
+
+
+def test_a_sentence_far_from_the_corpus_is_glossed_unless_the_engine_is_named(trained):
+    app, far = Clir(trained.settings.home), "未使用の品に限り、返品を承ります。"
+    near, glossed = app.translator.translate(["城はどこですか？", far], JA_EN, kind="text")
+    assert (near.engine, glossed.engine) == ("statistical", "gloss")
+    assert glossed.candidates[-1].fault == "its corpus lacks too many of the words"
+    (named,) = app.translator.translate([far], JA_EN, kind="text", engine="statistical")
+    assert named.engine == "statistical" and named.text.isascii()
+
+
+def test_a_gloss_believes_the_dictionary_before_a_small_corpus(trained):
+    (gloss,) = Gloss(Clir(trained.settings.home)).translate(["every word"], JA_EN.reverse)
+    assert trained.models.lookup("everi", JA_EN.reverse)[0].text == "毎朝"
+    assert "毎朝" not in gloss.text
 
 
 def test_unknown_words_come_from_the_lexicon_or_their_reading_or_stay():

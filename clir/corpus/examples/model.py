@@ -14,6 +14,7 @@ from clir.corpus.examples import retrieval, thesaurus
 from clir.corpus.examples.adaptation import capitalised
 from clir.corpus.examples.retrieval import Index, Query
 from clir.corpus.examples.thesaurus import Thesaurus
+from clir.corpus.models import FEWEST_TO_ALIGN
 from clir.corpus.store import Texts
 from clir.text.languages import Pair
 
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 NEAR = 1 / 3
 """The greatest distance at which an example is used."""
 MOST_EXAMPLES = 20
-FEWEST_TO_ALIGN = 500
-"""Sentence pairs. With fewer, a dictionary knows more about the words than anything learnt from them."""
 
 _SHARED_WITH_SIDE = ("words", "starts")
 

@@ -22,6 +22,7 @@ _CLOSING = frozenset(".,;:!?)]}%»”。、」』") | {"..."}
 _OPENING = frozenset("([{¿¡«„「『")
 _FRENCH_SPACED = frozenset(";:!?»%")
 _FULL_WIDTH = {"?": "？", "!": "！"}
+_NARROW = {"、": ",", "。": "."}
 _ELIDING = frozenset({"fr", "it", "ca"})
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Cs}--\s\u200c]", regex.V1)
 _WORD = r"\w+(?:(?:\.|(?<=\d)[,:](?=\d)|://|@)\w+)*(?:(?<=\b\pL)(?:\+\+|\#))?"
@@ -80,7 +81,7 @@ def detokenise(tokens: Iterable[str], lang: str) -> str:
     text = []
     before = JOINER
     for token in filter(None, tokens):
-        sign = _FULL_WIDTH.get(token, token) if lang in UNSPACED else token
+        sign = _FULL_WIDTH.get(token, token) if lang in UNSPACED else _NARROW.get(token, token)
         text.append(" " * _spaced(before, token, lang) + sign)
         before = token
     return "".join(text).replace(JOINER, "")
