@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from clir.lexicon.base import Entry
 from clir.text.encoder import Vectors, pack, unit, unpack
 from clir.text.frequency import frequencies
+from clir.text.languages import UNSPACED
 
 NEAREST = 12
 _RARITY = 0.07
@@ -67,7 +68,8 @@ class Neighbours:
             if len(self._places) > len(known.terms):
                 new = list(self._places)[len(known.terms) :]
                 common = frequencies(self._lang)
-                shares = np.array([common.get(self._places[term][0], 3e-7) for term in new], np.float32)
+                listed = new if self._lang in UNSPACED else [self._places[term][0] for term in new]
+                shares = np.array([common.get(word, 3e-7) for word in listed], np.float32)
                 vectors = np.frombuffer(self._packed(new, size), np.int8).reshape(-1, size)
                 self._known = known = _Table(
                     known.terms + new,

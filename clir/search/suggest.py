@@ -25,7 +25,7 @@ from clir.search.model import Results
 from clir.store import state
 from clir.text import analysis, japanese
 from clir.text.frequency import frequencies
-from clir.text.languages import UNSPACED, Pair
+from clir.text.languages import Pair
 from clir.text.normalise import normalise, printable
 
 if TYPE_CHECKING:
@@ -151,7 +151,7 @@ class _Scope:
         counts = self._counts[lang].frequencies([terms[word] for word in words])
         best = [word for word in heapq.nlargest(limit, words, lambda word: counts[terms[word]]) if counts[terms[word]]]
         index = index_name(self._generation, lang)
-        asked = [Term("terms", (terms[word],)) if lang in UNSPACED else Term("words", (word,)) for word in best]
+        asked = [Term("terms", (terms[word],)) if lang == "ja" else Term("words", (word,)) for word in best]
         replies = self._app.index.search([Request(index, Bool([one], self._tags), 1) for one in asked]) if best else []
         return {word: counts[terms[word]] for word, reply in zip(best, replies, strict=True) if reply.hits}
 

@@ -16,7 +16,7 @@ from clir.text import chinese, japanese, romaji
 from clir.text.normalise import normalise, origins
 from clir.text.words import LONGEST_WORD, Word, japanese_word, spaced_words
 
-VERSION = 1
+VERSION = 2
 """Raise this when a text's terms change: stored documents are then analysed again."""
 
 LONGEST_READING = 3
@@ -141,7 +141,7 @@ def terms(text: str, lang: str) -> list[str]:
 
 
 def term_of(word: str, lang: str) -> str:
-    """The term of one of `Analysed.words`, in a language that is written with spaces; empty for a stop word."""
+    """The term of one of `Analysed.words`, in any language but Japanese; empty for a stop word."""
     return _fields_of(lang)[word].split("\t")[1][:-1]
 
 

@@ -25,6 +25,11 @@ def test_nothing_is_offered_without_a_word_to_finish(app, shelf, typed):
     assert Suggester(app).complete(typed, "en") == []
 
 
+def test_chinese_is_finished_in_the_characters_of_the_documents(app):
+    app.add([{"text": "這間圖書館九點開門。", "lang": "zh"}])
+    assert Suggester(app).complete("圖書", "zh") == ["圖書館"]
+
+
 def test_suggestions_follow_added_and_deleted_documents(app, shelf):
     suggester = Suggester(app)
     assert suggester.complete("zorb", "en") == []

@@ -17,10 +17,9 @@ from numpy.typing import NDArray
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import word_lists
-from clir.text import analysis
+from clir.text import analysis, chinese
 from clir.text.encoder import Encoder, pack
 from clir.text.frequency import is_word
-from clir.text.languages import UNSPACED
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -39,7 +38,7 @@ def spellings(passages: Sequence[Mapping[str, Any]], lang: str, known: Container
     terms = [row["terms"].split() for row in passages]
     new = set(filter(str.isalpha, itertools.filterfalse(known.__contains__, set().union(*terms))))
     found = {term: term for term in sorted(new)}
-    if lang not in UNSPACED:
+    if lang != "ja":
         having = (row["words"] for row, own in zip(passages, terms, strict=True) if not new.isdisjoint(own))
         written = Counter("".join(having).split())
         for word, _ in reversed(written.most_common()):
@@ -80,7 +79,7 @@ def _only(row: sa.Row[*tuple[Any, ...]], kept: NDArray[np.bool_]) -> dict[str, A
 
 
 def _is_real(word: str, lang: str) -> bool:
-    return len(word.encode()) > 2 and is_word(word, lang)
+    return len(word.encode()) > 2 and is_word(chinese.simplified(word) if lang == "zh" else word, lang)
 
 
 def store_words(connection: sa.Connection, new: Mapping[str, Mapping[str, str]]) -> None:
