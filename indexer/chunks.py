@@ -60,7 +60,7 @@ def _cut(connection: sa.Connection, job: JobRow, stage: str, ids: Sequence[int])
         return batched(ids, size)
     worth = sa.select(documents.c.id, 1 + sa.func.length(documents.c.text) // _SHORT).where(documents.c.id.in_(ids))
     worths = dict(connection.execute(worth).all())
-    return constrained_batches(ids, size, get_len=lambda number: worths.get(number, 1), strict=False)
+    return constrained_batches(ids, SIZES[stage], size, get_len=lambda number: worths.get(number, 1), strict=False)
 
 
 def _ready(job: JobRow | None) -> str:

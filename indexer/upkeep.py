@@ -54,6 +54,9 @@ def keep_up(app: Clir) -> None:
         hour = str(int(time.time() // _HOUR))
         if shared.get("expired") != hour:
             _expire(app)
+            # A replaced text may have had the last of a word. A job at work may be about to bring it back.
+            for lang in () if open_kinds else word_lists.languages(app.db):
+                word_lists.remove_absent(app, lang)
             _remember(app, "expired", hour)
         signatures = [summaries.signature(app, lang) for lang in models.languages(app)]
         encoder = app.encoder and app.encoder.signature
@@ -131,8 +134,6 @@ def catch_up(app: Clir) -> int | None:
 def _expire(app: Clir) -> None:
     app.translator.expire()
     missed.expire(app)
-    for lang in word_lists.languages(app.db):  # a document that was replaced may have had the last of a word
-        word_lists.remove_absent(app, lang)
     old = sa.or_(
         _j.ended < time.time() - app.settings.job_history_days * 24 * _HOUR,
         (_j.ended < time.time() - _HOUR) & (_j.kind == CATCH_UP) & ~sa.exists().where(chunks.c.job_id == _j.id),

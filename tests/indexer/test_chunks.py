@@ -48,7 +48,7 @@ def test_a_failing_document_is_set_aside_alone_and_can_be_retried(setup, app, tm
 
 
 def test_long_documents_are_shared_out_for_encoding(setup, app, tmp_path):
-    books = [{"id": f"book {n}", "text": f"Chapter {n} goes on. " * 2000} for n in range(2)]
+    books = [{"id": f"book {n}", "text": f"Chapter {n} goes on. " * 10_000} for n in range(2)]
     job_id = read(app, write_jsonl(tmp_path / "a.jsonl", books + numbered(5)), until="vectors")
     chunks.complete(app.db, chunks.claim(app.db, "test"), "vectors")
     assert chunks.left(app.db, job_id, 8) == 3
