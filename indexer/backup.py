@@ -104,9 +104,9 @@ def restore(app: Clir, file: Path, replace: bool = False) -> dict[str, int]:
         if manifest["schema"] > _schema(connection):
             raise ClirError(f"{file} was written by a newer clir (schema {manifest['schema']}): upgrade clir")
         tables = whole_schema().sorted_tables
-        in_use = [t.name for t in tables if t.name not in _INCIDENTAL and connection.scalar(sa.exists(t).select())]
+        in_use = any(connection.scalar(sa.exists(t).select()) for t in tables if t.name not in _INCIDENTAL)
         if in_use and not replace:
-            raise ClirError(f"this installation is not empty (it has {in_use[-1]}): add --replace to overwrite it")
+            raise ClirError("this installation is not empty: add --replace to overwrite it")
         for table in reversed(tables):
             if table.name != "leases":
                 connection.execute(table.delete())

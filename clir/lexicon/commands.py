@@ -121,12 +121,11 @@ def import_dictionary(app: Clir, path: Path, pair: Pair | None, name: str | None
     """Add a dictionary: TSV, CSV, EDICT, or FreeDict (.tei, or .index beside its .dict.dz)."""
     from clir.console import progress
     from clir.lexicon import dictionary_files
-    from clir.lexicon.dictionaries import Dictionaries
 
     name = name or Path(path.name.removesuffix(".gz").removesuffix(".dz")).stem
     pair, senses = dictionary_files.read(path, pair, say)
     with progress() as bars:
-        count = Dictionaries(app.db).add(name, pair, bars.track(senses, description=name))
+        count = app.dictionaries.add(name, pair, bars.track(senses, description=name))
     say(f"Entries in {name} ({pair}): {count:,}")
 
 
@@ -134,9 +133,7 @@ def import_dictionary(app: Clir, path: Path, pair: Pair | None, name: str | None
 @pass_app
 def list_dictionaries(app: Clir) -> None:
     """Print each dictionary's name, pair and number of entries."""
-    from clir.lexicon.dictionaries import Dictionaries
-
-    for one in Dictionaries(app.db).current():
+    for one in app.dictionaries.current():
         click.echo(f"{one.name}\t{one.pair}\t{one.entries}")
 
 
@@ -145,6 +142,4 @@ def list_dictionaries(app: Clir) -> None:
 @pass_app
 def remove_dictionary(app: Clir, name: str) -> None:
     """Remove a dictionary."""
-    from clir.lexicon.dictionaries import Dictionaries
-
-    Dictionaries(app.db).remove(name)
+    app.dictionaries.remove(name)

@@ -41,7 +41,7 @@ class CoreSettings(BaseModel):
     """The languages that detection chooses among. The first is favoured."""
     reading_languages: Languages = ("en", "ja")
     """The languages that titles and summaries are translated into."""
-    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    encoder: Annotated[str, Field(min_length=1)] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """A BERT-family sentence model, as a Hugging Face name or a folder; `none` for no vectors."""
     facets: Names = ("category",)
     """Metadata keys that the portal counts and filters by."""

@@ -143,9 +143,8 @@ def add(app: Clir, /, kind: str, **given: Any) -> None:
     status = next(each for each in app.translator.roster.statuses() if each.config.name == name)
     waits = status.config.price and status.config.budget is None
     say(f"Saved {name}, but {status.problem}" if waits else f"Saved {name}. Try it with: clir engines test {name}")
-    if status.config.kind == "neural" and (
-        lacking := [p.reverse for p in given["pairs"] if p.reverse not in given["pairs"]]
-    ):
+    lacking = [pair.reverse for pair in given["pairs"] if not app.translator.roster.ready(name, pair.reverse)]
+    if status.config.kind == "neural" and lacking:
         say(f"A model serves only the direction given. If this one translates both ways, add --pair {lacking[0]} too.")
     if status.web:
         say("It gets queries and typed text. It gets a collection's documents only once that collection is allowed.")

@@ -58,10 +58,12 @@ def reindex(app: Clir) -> None:
 @pass_app
 def backup(app: Clir, file: Path) -> None:
     """Write everything that cannot be rebuilt to one file. It is safe while clir runs."""
+    from rich import filesize
+
     from indexer.backup import back_up
 
     rows = back_up(app, file)
-    say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB). Documents: {rows['documents']:,}.")
+    say(f"Wrote {file} ({filesize.decimal(file.stat().st_size)}). Documents: {rows['documents']:,}.")
 
 
 @click.command()

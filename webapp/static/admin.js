@@ -54,7 +54,6 @@ for (const button of all("[data-ask]")) {
 }
 
 all("[data-without-script]").forEach((element) => (element.hidden = true));
-document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 
 function offerCandidates(editor) {
   const mark = () => {
