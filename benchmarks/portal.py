@@ -97,7 +97,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--documents", type=int, help="default: all")
     parser.add_argument("--queries", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=30, help="of each run with many clients; 0 skips them")
+    parser.add_argument("--seconds", type=float, default=60, help="of each run with many clients; 0 skips them")
     given = parser.parse_args()
     sources = [
         given.data / "collections" / name / f"queries.{lang}.tsv"
