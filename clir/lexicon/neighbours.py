@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from clir.lexicon.base import Entry
 from clir.text.encoder import Vectors, pack, unit, unpack
-from clir.text.frequency import frequencies
-from clir.text.languages import UNSPACED
+from clir.text.frequency import as_listed, frequencies
 
 NEAREST = 12
 _RARITY = 0.07
@@ -68,7 +67,7 @@ class Neighbours:
             if len(self._places) > len(known.terms):
                 new = list(self._places)[len(known.terms) :]
                 common = frequencies(self._lang)
-                listed = new if self._lang in UNSPACED else [self._places[term][0] for term in new]
+                listed = (as_listed(term, self._places[term][0], self._lang) for term in new)
                 shares = np.array([common.get(word, 3e-7) for word in listed], np.float32)
                 vectors = np.frombuffer(self._packed(new, size), np.int8).reshape(-1, size)
                 self._known = known = _Table(

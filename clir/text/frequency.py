@@ -36,6 +36,11 @@ def frequencies(lang: str, size: Literal["small", "best"] = "small") -> Mapping[
     return shares
 
 
+def as_listed(term: str, word: str, lang: str) -> str:
+    """Which of an index term and its spelling the lists would have: they know Chinese in simplified characters."""
+    return term if lang == "zh" else word
+
+
 def is_word(word: str, lang: str) -> bool:
     """Without a list for the language, any run of letters passes."""
     common = frequencies(lang)

@@ -94,6 +94,15 @@ def test_the_words_of_a_replaced_text_go_with_the_next_upkeep(with_encoder, tmp_
     assert word_vectors(app).keys() & {"zebras", "graze", "horses"} == {"graze", "horses"}
 
 
+def test_a_chinese_list_from_the_first_analysis_loses_its_traditional_terms(app):
+    app.add([{"text": "北京", "lang": "zh"}])
+    old = {"terms": "北京 圖書館", "words": "北京 圖書館", "encoder": "earlier", "vectors": bytes(range(SIZE))}
+    with app.db.write() as connection:  # only the first had a vector
+        connection.execute(word_lists.update().values(old))
+    upkeep.keep_up(app)
+    assert word_vectors(app) == {"北京": tuple(unpack(old["vectors"], SIZE)[0])}
+
+
 def test_documents_added_one_at_a_time_share_lists_of_words(setup, with_encoder):
     app = with_encoder(0)
     words = [word for word in list(frequencies("en"))[3000:3200:3] if word.isalpha()][:55]

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from clir.store import state
 from clir.store.database import Database
 from clir.store.tables.documents import word_lists
-from clir.text import analysis, chinese
+from clir.text import analysis
 from clir.text.encoder import Encoder, pack
-from clir.text.frequency import is_word
+from clir.text.frequency import as_listed, is_word
 
 if TYPE_CHECKING:
     from clir.app import Clir
@@ -72,14 +72,16 @@ def remove_absent(app: Clir, lang: str) -> None:
 def _only(row: sa.Row[*tuple[Any, ...]], kept: NDArray[np.bool_]) -> dict[str, Any]:
     vectors = row.vectors
     if vectors:
-        encoded = sum(_is_real(word, row.lang) for word in row.words.split())
+        encoded = sum(_are_real(row))
         vectors = np.frombuffer(vectors, np.int8).reshape(encoded, -1)[kept[:encoded]].tobytes()
     terms, words = (" ".join(itertools.compress(column.split(), kept)) for column in (row.terms, row.words))
     return {"lang": row.lang, "encoder": row.encoder, "terms": terms, "words": words, "vectors": vectors}
 
 
-def _is_real(word: str, lang: str) -> bool:
-    return len(word.encode()) > 2 and is_word(chinese.simplified(word) if lang == "zh" else word, lang)
+def _are_real(row: sa.Row[*tuple[Any, ...]]) -> list[bool]:
+    """Which words get a vector. The answer for a stored list must not change: it says how many vectors that has."""
+    listed = (as_listed(term, word, row.lang) for term, word in zip(row.terms.split(), row.words.split(), strict=True))
+    return [len(word.encode()) > 2 and is_word(word, row.lang) for word in listed]
 
 
 def store_words(connection: sa.Connection, new: Mapping[str, Mapping[str, str]]) -> None:
@@ -100,7 +102,7 @@ def encode_word_list(db: Database, encoder: Encoder) -> bool:
         row = connection.execute(due.order_by(sa.func.random()).limit(1)).first()
     if row is None:
         return False
-    real = [_is_real(word, row.lang) for word in row.words.split()]
+    real = _are_real(row)
     ordered = sorted(zip(real, row.terms.split(), row.words.split(), strict=True), reverse=True)
     vectors = encoder.encode_words([word for is_real, _, word in ordered if is_real], row.lang)
     encoded = {
