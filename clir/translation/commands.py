@@ -143,8 +143,8 @@ def add(app: Clir, /, kind: str, **given: Any) -> None:
     status = next(each for each in app.translator.roster.statuses() if each.config.name == name)
     waits = status.config.price and status.config.budget is None
     say(f"Saved {name}, but {status.problem}" if waits else f"Saved {name}. Try it with: clir engines test {name}")
-    lacking = [pair.reverse for pair in given["pairs"] if not app.translator.roster.ready(name, pair.reverse)]
-    if status.config.kind == "neural" and lacking:
+    modelled = given["pairs"] if status.config.kind == "neural" else ()
+    if lacking := [pair.reverse for pair in modelled if not app.translator.roster.ready(name, pair.reverse)]:
         say(f"A model serves only the direction given. If this one translates both ways, add --pair {lacking[0]} too.")
     if status.web:
         say("It gets queries and typed text. It gets a collection's documents only once that collection is allowed.")

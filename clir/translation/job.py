@@ -142,8 +142,7 @@ class Job:
         if changed := [
             each.id for each in outcomes.values() if isinstance(each, Translation) and each.changed and each.id
         ]:
-            from clir.search.index.updates import (
-                translations_changed,  # not at the top: search is built on this package
-            )
+            # Not at the top: search is built on this package.
+            from clir.search.index.updates import translations_changed
 
             translations_changed(self._app, changed)
